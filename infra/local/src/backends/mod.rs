@@ -1,0 +1,53 @@
+//! Embedded stand-ins for DynamoDB, SQS, S3 and KMS, all within the data folder.
+
+mod blobs;
+mod queues;
+mod sealer;
+mod tables;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use aws_smithy_runtime_api::client::http::SharedHttpConnector;
+use pipeline::Services;
+use platform::{clock::Clock, guard::Guard, http::Http, post::Post};
+use store::{Store, Tables};
+
+pub use self::{blobs::FileBlobs, queues::LocalQueues, sealer::KeyFile, tables::LocalTables};
+use crate::{data::DataFolder, template::Template};
+
+pub struct Backends {
+    pub tables: LocalTables,
+    pub queues: Arc<LocalQueues>,
+    pub blobs: Arc<FileBlobs>,
+    pub sealer: Arc<KeyFile>,
+    pub clock: Arc<dyn Clock>,
+}
+
+impl Backends {
+    pub fn open(data: &DataFolder, template: &Template, clock: Arc<dyn Clock>) -> Result<Self> {
+        Ok(Self {
+            sealer: Arc::new(KeyFile::open(&data.join("secrets.key"))?),
+            tables: LocalTables::open(&data.private_file("tables.sqlite")?, template)?,
+            queues: Arc::new(LocalQueues::open(
+                &data.private_file("queues.sqlite")?,
+                template.queues()?,
+                clock.clone(),
+            )?),
+            blobs: Arc::new(FileBlobs(data.join("blobs"))),
+            clock,
+        })
+    }
+
+    pub fn services(&self, guard: Guard) -> Arc<Services> {
+        let post = Post { queues: self.queues.clone(), blobs: self.blobs.clone() };
+        self.services_through(SharedHttpConnector::new(self.tables.clone()), post, guard)
+    }
+
+    /// Like [`Self::services`], with something of the caller's in front of the tables, queues and blobs.
+    pub fn services_through(&self, tables: SharedHttpConnector, post: Post, guard: Guard) -> Arc<Services> {
+        let names = Tables { settings: "Settings".into(), records: "Records".into() };
+        let store = Store::new(tables::client(tables), names, self.sealer.clone(), self.clock.clone());
+        Arc::new(Services { store, post, http: Http::new(guard), clock: self.clock.clone() })
+    }
+}

@@ -1,0 +1,104 @@
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use axum::serve::ListenerExt;
+use platform::{clock::SystemClock, guard::Guard};
+use tokio::net::TcpListener;
+
+use crate::{
+    backends::Backends,
+    data::{DEFAULT_FOLDER, DataFolder, write_durably},
+    demo,
+    routes::routes,
+    runner::Runner,
+    simulator,
+    template::Template,
+};
+
+/// Enough for a send under way to finish, so that it need not be looked up after the restart.
+const GRACE: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where everything is stored
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    data: PathBuf,
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// A tenant's workspace file, YAML or JSON; repeat it for more tenants
+    #[arg(long, value_name = "FILE")]
+    workspace: Vec<PathBuf>,
+    /// A private or loopback host that tenants' URLs may reach; repeat it for more
+    #[arg(long, value_name = "HOST")]
+    allow_host: Vec<String>,
+}
+
+pub async fn run(options: Options) -> Result<()> {
+    let (guard, template) = (Guard::allowing(&options.allow_host)?, Template::load()?);
+    let data = DataFolder::open(&options.data)?;
+    let listener = listen(&options.listen).await?;
+    let backends = Backends::open(&data, &template, Arc::new(SystemClock))?;
+    let services = backends.services(guard);
+
+    let applied = super::apply_files(&services.store, services.http.guard(), &options.workspace).await?;
+    if applied.iter().any(|applied| applied.tenant.as_str() == "demo") {
+        demo::release(&data)?;
+    }
+    let demo = demo::refresh(&data, &services, &super::environment).await?;
+    let base_url = local_url(listener.local_addr()?);
+    let simulators = simulator::directory(&services, &base_url).await?;
+    write_durably(&data.join(simulator::DIRECTORY_FILE), &serde_json::to_vec(&simulators)?)?;
+
+    let (runner, interrupted) = (Runner::start(&services, &backends, &template)?, interruption()?);
+    drop(template);
+    println!("Lastro is listening on {base_url}, with its data in {}.", options.data.display());
+    if let Some(note) = demo {
+        println!(
+            "{note}\nTalk to it from another terminal with `lastro chat` (in a checkout, `cargo run -- chat`)."
+        );
+    }
+    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+    tokio::select! {
+        served = axum::serve(listener, routes(services)) => served?,
+        () = interrupted => {}
+    }
+    runner.stop(GRACE).await;
+    backends.queues.flush().await?;
+    println!("Stopped. Unfinished work resumes at the next start.");
+    Ok(())
+}
+
+async fn listen(address: &str) -> Result<TcpListener> {
+    let port_only = address.trim_start_matches(':').parse::<u16>();
+    let address = port_only.map_or_else(|_| address.to_owned(), |port| format!("127.0.0.1:{port}"));
+    let bound = TcpListener::bind(&address).await;
+    bound.with_context(|| format!("cannot listen on {address} (choose another with --listen HOST:PORT)"))
+}
+
+fn local_url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}")
+}
+
+/// Ctrl-C, or a service manager's request to stop. Both are caught from this call on.
+#[cfg(unix)]
+fn interruption() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn interruption() -> Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

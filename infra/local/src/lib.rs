@@ -1,0 +1,10 @@
+//! The one-process host: the Lambda functions' own handlers on embedded tables and queues.
+
+pub mod backends;
+pub mod commands;
+pub mod data;
+pub mod demo;
+pub mod routes;
+pub mod runner;
+pub mod simulator;
+pub mod template;

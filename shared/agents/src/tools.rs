@@ -1,0 +1,75 @@
+//! What a customer agent can do.
+
+use domain::{contact::MAX_DETAILS, conversation::Handoff, receipt::Effect, text::clip};
+use engine::{Operation, Records, Toolbox, WriteOperation};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+const MAX_NAME_CHARS: usize = 40;
+const MAX_VALUE_CHARS: usize = 500;
+
+pub fn toolbox() -> Toolbox {
+    Toolbox::default().with_write(HandOff).with_write(SaveDetail)
+}
+
+struct HandOff;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct HandOffInput {
+    /// What the person needs to know, in one sentence.
+    reason: String,
+}
+
+impl Operation for HandOff {
+    const NAME: &str = "hand_off";
+    const DESCRIPTION: &str =
+        "Pass the conversation to a person, when the customer asks for one or you cannot help.";
+    type Input = HandOffInput;
+}
+
+impl WriteOperation for HandOff {
+    const EFFECT: Effect = Effect::Handoff;
+
+    fn run(&self, records: Records<'_>, input: HandOffInput) -> Result<String, String> {
+        let reason = Handoff::Requested(clip(&input.reason, MAX_VALUE_CHARS).into());
+        records.conversation.hand_off(reason, records.now + records.agent.pause);
+        Ok("A person will take over. Tell the customer; this is your last message.".into())
+    }
+}
+
+struct SaveDetail;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SaveDetailInput {
+    /// Such as name, email, address or allergy.
+    name: String,
+    value: String,
+}
+
+impl Operation for SaveDetail {
+    const NAME: &str = "save_detail";
+    const DESCRIPTION: &str = "Remember a lasting fact about the customer, replacing any of the same name.";
+    type Input = SaveDetailInput;
+}
+
+impl WriteOperation for SaveDetail {
+    const EFFECT: Effect = Effect::Lead;
+
+    fn run(&self, records: Records<'_>, input: SaveDetailInput) -> Result<String, String> {
+        let (name, value) = (input.name.trim().to_lowercase(), input.value.trim());
+        let details = &mut records.contact.details;
+        if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
+            Err(format!("Not saved: the name must have 1 to {MAX_NAME_CHARS} characters."))
+        } else if !(1..=MAX_VALUE_CHARS).contains(&value.chars().count()) {
+            Err(format!("Not saved: the value must have 1 to {MAX_VALUE_CHARS} characters."))
+        } else if details.len() >= MAX_DETAILS && !details.contains_key(&name) {
+            Err(format!("Not saved: the contact already has {MAX_DETAILS} details. Replace one of them."))
+        } else {
+            details.insert(name, value.into());
+            // Repeating the value here would turn what a customer said into a source.
+            Ok("Saved.".into())
+        }
+    }
+}

@@ -1,0 +1,68 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
+use domain::{
+    address::Address,
+    ids::{ProviderId, SendTag},
+    message::Author,
+};
+use serde_json::{Value, json};
+
+use super::webhook::incoming;
+use crate::{
+    Line, SendError, Unconfirmed,
+    json::Lenient,
+    line::{Caller, Reply},
+};
+
+pub struct Client<'a> {
+    pub caller: Caller<'a>,
+    pub instance: &'a str,
+}
+
+impl Client<'_> {
+    async fn call(&self, group: &str, action: &str, body: Value) -> Result<Reply, SendError> {
+        self.caller.post(&[group, action, self.instance], &body).await
+    }
+}
+
+#[async_trait]
+impl Line for Client<'_> {
+    async fn send(&self, to: &Address, text: &str, _: &SendTag) -> Result<Option<ProviderId>, SendError> {
+        let reply = self.call("message", "sendText", json!({"number": to.0, "text": text})).await?;
+        let no_account =
+            reply.body["response"]["message"].items().iter().any(|check| check["exists"] == false);
+        match reply.status.as_u16() {
+            400 if no_account => Err(SendError::Refused("the number is not on WhatsApp".into())),
+            // Any exception becomes a 400, even one thrown after the message left.
+            400 => Err(SendError::Uncertain("Evolution answered 400".into())),
+            503 if reply.body.to_string().contains("LICENSE_REQUIRED") => {
+                Err(SendError::Refused("the Evolution server is not activated".into()))
+            }
+            _ => Ok(reply.accepted()?["key"]["id"].id()),
+        }
+    }
+
+    async fn find(&self, send: &Unconfirmed<'_>) -> Result<Vec<ProviderId>, SendError> {
+        let query = json!({"where": {"key": {"remoteJid": send.to.0}}, "page": 1, "offset": 20});
+        let found = self.call("chat", "findMessages", query).await?.accepted()?;
+        let records =
+            found["messages"]["records"].items().iter().filter_map(|record| incoming(record, false).ok());
+        let ours = records.filter(|message| {
+            message.author == Author::Owner
+                && message.content.text.as_deref().map(str::trim) == Some(send.text.trim())
+                && message.sent_at.is_some_and(|at| at.as_second() >= send.since.as_second())
+        });
+        Ok(ours.map(|message| message.id).collect())
+    }
+
+    async fn show_typing(&self, to: &Address, _: &ProviderId, duration: Duration) -> Result<(), SendError> {
+        let body = json!({"number": to.0, "presence": "composing", "delay": duration.as_millis() as u64});
+        self.call("chat", "sendPresence", body).await?.accepted().map(drop)
+    }
+
+    async fn mark_read(&self, chat: &Address, message: &ProviderId) -> Result<(), SendError> {
+        let body = json!({"readMessages": [{"remoteJid": chat.0, "fromMe": false, "id": message.0}]});
+        self.call("chat", "markMessageAsRead", body).await?.accepted().map(drop)
+    }
+}

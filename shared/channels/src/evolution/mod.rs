@@ -1,0 +1,6 @@
+//! Evolution API v2, on its Baileys integration.
+
+mod client;
+mod webhook;
+
+pub use self::{client::Client, webhook::read};

@@ -1,0 +1,111 @@
+use domain::{
+    event::{Connection, ConnectionState, Event, Incoming, Revision},
+    sighting::{Clue, Sighting, Status},
+};
+use serde_json::Value;
+
+use crate::{
+    Ignored,
+    json::Lenient,
+    whatsapp::{self, Envelope},
+};
+
+pub fn read(body: &Value) -> Vec<Result<Event, Ignored>> {
+    let name = body["event"].str().unwrap_or("an event with no name");
+    let read_one: fn(&Value) -> Result<Event, Ignored> =
+        match name.to_ascii_lowercase().replace('_', ".").as_str() {
+            "messages.upsert" => |data| message(data, false),
+            "messages.set" => |data| message(data, true),
+            "send.message" => echo,
+            "messages.update" => status,
+            "messages.edited" => protocol_message,
+            "messages.delete" => deletion,
+            "connection.update" => connection,
+            _ => return vec![Err(Ignored::kind(name))],
+        };
+    body["data"].items().iter().map(read_one).collect()
+}
+
+fn message(data: &Value, imported: bool) -> Result<Event, Ignored> {
+    let protocol =
+        [&data["message"], &data["message"]["editedMessage"]["message"]].map(|m| &m["protocolMessage"]);
+    match protocol.into_iter().find(|protocol| protocol.is_object()) {
+        Some(protocol) => protocol_message(protocol),
+        None => incoming(data, imported).map(|incoming| Event::Message(incoming.into())),
+    }
+}
+
+pub(super) fn incoming(data: &Value, imported: bool) -> Result<Incoming, Ignored> {
+    let key = &data["key"];
+    let from_me = key["fromMe"].is_true();
+    let mut chat = vec![&key["remoteJid"], &key["remoteJidAlt"], &key["previousRemoteJid"]];
+    let mut author = vec![&key["participant"], &key["participantAlt"], &key["participantLid"]];
+    author.extend([&key["participantPn"], &data["participant"]]);
+    // On the owner's own messages these name the business, not the contact.
+    if !from_me {
+        chat.extend([&key["senderPn"], &key["senderLid"]]);
+    }
+    let (chat, author) = Envelope { chat, author, from_me, name: data["pushName"].label() }.parties()?;
+    let mut content =
+        whatsapp::message(&data["message"]).ok_or_else(|| Ignored::kind("a message with no content"))?;
+    whatsapp::add_context(&mut content, &data["contextInfo"]);
+    let id = key["id"].id().ok_or_else(|| Ignored::kind("a message with no id"))?;
+    Ok(Incoming { id, chat, author, content, sent_at: data["messageTimestamp"].instant(), imported })
+}
+
+/// Evolution cannot tag a send, so its echo is known by recipient and text.
+fn echo(data: &Value) -> Result<Event, Ignored> {
+    let Incoming { id, chat, content, .. } = incoming(data, false)?;
+    let clue = content.text.map_or_else(|| Clue::Id(id.clone()), |text| Clue::text(&chat.aliases[0], &text));
+    Ok(Event::Sighted { clue, sighting: Sighting::new(id, Status::Sent) })
+}
+
+fn status(data: &Value) -> Result<Event, Ignored> {
+    let status = match data["status"].str() {
+        _ if data["fromMe"] == false => None,
+        Some("SERVER_ACK") => Some(Status::Sent),
+        Some("ERROR") => Some(Status::Failed),
+        Some("DELIVERY_ACK") => Some(Status::Delivered),
+        Some("READ" | "PLAYED") => Some(Status::Read),
+        _ => None,
+    };
+    let (id, status) = data["keyId"].id().zip(status).ok_or_else(|| Ignored::kind("a status of no use"))?;
+    Ok(Event::Sighted { clue: Clue::Id(id.clone()), sighting: Sighting::new(id, status) })
+}
+
+/// Its key is seen from the editor's side, so only the id can be trusted.
+fn protocol_message(data: &Value) -> Result<Event, Ignored> {
+    let kind = &data["type"];
+    let revision = if kind == "MESSAGE_EDIT" || kind == 14 {
+        Revision::Edited(whatsapp::message(&data["editedMessage"]).and_then(|content| content.text))
+    } else if kind == "REVOKE" || kind == 0 {
+        Revision::Deleted
+    } else {
+        return Err(Ignored::kind("a protocol message"));
+    };
+    revised(&data["key"]["id"], revision)
+}
+
+fn deletion(data: &Value) -> Result<Event, Ignored> {
+    revised(if data["key"].is_object() { &data["key"]["id"] } else { &data["id"] }, Revision::Deleted)
+}
+
+fn revised(target: &Value, revision: Revision) -> Result<Event, Ignored> {
+    Ok(Event::Revised {
+        target: target.id().ok_or_else(|| Ignored::kind("a revision with no target"))?,
+        revision,
+    })
+}
+
+fn connection(data: &Value) -> Result<Event, Ignored> {
+    let state = match data["state"].str() {
+        Some("open") => ConnectionState::Connected,
+        Some("connecting") => ConnectionState::Connecting,
+        Some("close" | "refused") => ConnectionState::Disconnected,
+        _ => return Err(Ignored::kind("an unknown connection state")),
+    };
+    Ok(Event::Connection(Connection {
+        state,
+        reason: data["statusReason"].number().map(|code| code.to_string()),
+    }))
+}

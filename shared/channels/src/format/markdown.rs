@@ -1,0 +1,186 @@
+//! Markdown as WhatsApp writes it: `*bold*`, `_italic_`, `~struck~`, code, lists and quotes.
+
+use std::ops::Range;
+
+use linkify::LinkFinder;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+/// Stands for a piece of text that Markdown must not touch, with its index up to the next one.
+const SHIELD: char = '\u{f8f0}';
+
+pub fn to_whatsapp(markdown: &str) -> String {
+    let markdown = markdown.replace(SHIELD, "");
+    let (source, shielded) = shield(&markdown);
+    let mut writer = Writer { source: &source, ..Writer::default() };
+    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
+    for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
+        writer.write(event, range);
+    }
+    let pieces = writer.out.trim().split(SHIELD).enumerate();
+    let restore = |piece: &str| piece.parse().ok().and_then(|index: usize| shielded.get(index).copied());
+    pieces.map(|(n, piece)| if n % 2 == 1 { restore(piece).unwrap_or(piece) } else { piece }).collect()
+}
+
+/// Hides links, whose underscores would read as emphasis, and `]:`, which would make its line a
+/// link definition and so remove it.
+fn shield(markdown: &str) -> (String, Vec<&str>) {
+    let (mut source, mut shielded) = (String::new(), vec![":"]);
+    for span in LinkFinder::new().url_must_have_scheme(false).spans(markdown) {
+        if span.kind().is_some() {
+            source += &format!("{SHIELD}{}{SHIELD}", shielded.len());
+            shielded.push(span.as_str());
+        } else {
+            source += &span.as_str().replace("]:", &format!("]{SHIELD}0{SHIELD}"));
+        }
+    }
+    (source, shielded)
+}
+
+#[derive(Default)]
+struct Writer<'a> {
+    source: &'a str,
+    out: String,
+    /// Line breaks owed before the next text.
+    breaks: usize,
+    /// What closes each open span or link.
+    closers: Vec<Closer>,
+    lists: usize,
+    quotes: usize,
+    bold: bool,
+    /// Whether a list marker was just written, which its text must follow on the same line.
+    after_marker: bool,
+}
+
+enum Closer {
+    Mark(String),
+    Bold(&'static str),
+    Link { url: String, label_from: usize },
+}
+
+impl Writer<'_> {
+    fn write(&mut self, event: Event<'_>, range: Range<usize>) {
+        match event {
+            Event::Start(tag) => self.open(tag, range),
+            Event::End(tag) => self.close(tag),
+            Event::InlineHtml(html) if matches!(&*html, "<br>" | "<br/>" | "<br />") => self.gap(1),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.push(&text),
+            Event::Code(code) => self.push(&format!("`{code}`")),
+            Event::SoftBreak | Event::HardBreak => self.gap(1),
+            Event::Rule => self.gap(2),
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, tag: Tag<'_>, range: Range<usize>) {
+        let source = &self.source[range.clone()];
+        // As in 2*3*4, which is arithmetic and not emphasis.
+        let in_word = self.source[..range.start].ends_with(char::is_alphanumeric)
+            || self.source[range.end..].starts_with(char::is_alphanumeric);
+        match tag {
+            Tag::Emphasis if in_word => self.open_mark(&source[..1]),
+            Tag::Emphasis => self.open_mark("_"),
+            Tag::Strikethrough => self.open_mark("~"),
+            Tag::Strong | Tag::Heading { .. } | Tag::TableHead => {
+                // WhatsApp cannot nest bold within bold.
+                let mark = if std::mem::replace(&mut self.bold, true) { "" } else { "*" };
+                self.push(mark);
+                self.closers.push(Closer::Bold(mark));
+            }
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
+                self.push("");
+                self.closers.push(Closer::Link { url: dest_url.to_string(), label_from: self.out.len() });
+            }
+            Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.open_mark("```"),
+            Tag::CodeBlock(CodeBlockKind::Indented) => self.open_mark(""),
+            Tag::BlockQuote(_) => self.quotes += 1,
+            Tag::List(_) => self.lists += 1,
+            Tag::Item => {
+                // The number as written: renumbering would change a line such as "15. de março".
+                let written = source.split_whitespace().next().unwrap_or("-");
+                let marker = if written.starts_with(|c: char| c.is_ascii_digit()) { written } else { "-" };
+                self.gap(1);
+                self.push(&format!("{}{marker} ", "  ".repeat(self.lists.min(6) - 1)));
+                self.after_marker = true;
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::Emphasis | TagEnd::Strikethrough | TagEnd::Strong | TagEnd::Link | TagEnd::Image => {
+                self.close_span();
+            }
+            TagEnd::Heading(_) | TagEnd::CodeBlock => {
+                self.out.truncate(self.out.trim_end_matches('\n').len());
+                self.close_span();
+                self.end_block();
+            }
+            TagEnd::TableCell => self.push(" | "),
+            TagEnd::TableHead | TagEnd::TableRow => {
+                self.out.truncate(self.out.strip_suffix(" | ").map_or(self.out.len(), str::len));
+                if tag == TagEnd::TableHead {
+                    self.close_span();
+                }
+                self.gap(1);
+            }
+            TagEnd::BlockQuote(_) => self.quotes -= 1,
+            TagEnd::List(_) => {
+                self.lists -= 1;
+                self.end_block();
+            }
+            TagEnd::Item => self.after_marker = false,
+            TagEnd::Paragraph | TagEnd::Table | TagEnd::HtmlBlock => self.end_block(),
+            _ => {}
+        }
+    }
+
+    fn open_mark(&mut self, mark: &str) {
+        self.push(mark);
+        self.closers.push(Closer::Mark(mark.into()));
+    }
+
+    fn close_span(&mut self) {
+        match self.closers.pop() {
+            Some(Closer::Mark(mark)) => self.out += &mark,
+            Some(Closer::Bold(mark)) => {
+                self.bold = mark.is_empty();
+                self.out += mark;
+            }
+            Some(Closer::Link { url, label_from }) if !url.is_empty() => {
+                let label = self.out.get(label_from..).unwrap_or_default();
+                // A label that is itself a link would show the address twice.
+                if label.is_empty() || (label.starts_with(SHIELD) && label.ends_with(SHIELD)) {
+                    self.out.truncate(self.out.len() - label.len());
+                    self.out += &url;
+                } else {
+                    self.out += &format!(" ({url})");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn end_block(&mut self) {
+        self.gap(if self.lists > 0 { 1 } else { 2 });
+    }
+
+    fn gap(&mut self, lines: usize) {
+        if !self.after_marker {
+            self.breaks = self.breaks.max(lines);
+        }
+    }
+
+    fn push(&mut self, text: &str) {
+        let breaks = std::mem::take(&mut self.breaks);
+        if breaks > 0 {
+            self.out.truncate(self.out.trim_end().len());
+            self.out += &"\n".repeat(breaks);
+        }
+        if self.quotes > 0 && (breaks > 0 || self.out.is_empty()) {
+            self.out += "> ";
+        }
+        self.out += text;
+        self.after_marker = false;
+    }
+}

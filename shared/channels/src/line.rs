@@ -1,0 +1,122 @@
+//! The way out: what every provider can be asked to do, and the HTTP call that they share.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use domain::{
+    address::Address,
+    ids::{ProviderId, SendTag},
+    secret::Secret,
+};
+use http::{HeaderValue, StatusCode};
+use jiff::Timestamp;
+use platform::http::{Http, read_capped, refusal, retry_after};
+use serde_json::Value;
+use url::Url;
+
+const TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_REPLY_BYTES: usize = 4 << 20;
+
+#[async_trait]
+pub trait Line: Send + Sync {
+    /// Returns the provider's id for the message, if its reply named one.
+    async fn send(&self, to: &Address, text: &str, tag: &SendTag) -> Result<Option<ProviderId>, SendError>;
+
+    /// Searches the provider for a send whose result is unknown. Not every provider can be searched.
+    async fn find(&self, _send: &Unconfirmed<'_>) -> Result<Vec<ProviderId>, SendError> {
+        Ok(Vec::new())
+    }
+
+    /// Shows the contact that we are typing a reply to `answering`. It may take `duration` to return.
+    async fn show_typing(
+        &self,
+        to: &Address,
+        answering: &ProviderId,
+        duration: Duration,
+    ) -> Result<(), SendError>;
+
+    async fn mark_read(&self, chat: &Address, message: &ProviderId) -> Result<(), SendError>;
+}
+
+pub struct Unconfirmed<'a> {
+    pub to: &'a Address,
+    pub text: &'a str,
+    pub tag: &'a SendTag,
+    pub since: Timestamp,
+}
+
+/// Causes name statuses and codes only: providers' messages can quote the number or the text.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum SendError {
+    /// It surely did not leave, and may work later.
+    #[error("{cause}")]
+    Later { cause: String, after: Duration },
+    /// It surely did not leave, and trying again will not help.
+    #[error("{0}")]
+    Refused(String),
+    /// It may have left.
+    #[error("{0}")]
+    Uncertain(String),
+}
+
+pub struct Caller<'a> {
+    pub http: &'a Http,
+    pub base_url: &'a Url,
+    pub header: &'static str,
+    pub value: Secret,
+}
+
+pub struct Reply {
+    pub status: StatusCode,
+    /// Null unless the body was JSON.
+    pub body: Value,
+    pub retry_after: Duration,
+}
+
+impl Caller<'_> {
+    pub async fn post(&self, path: &[&str], body: &Value) -> Result<Reply, SendError> {
+        let refused = |cause: &dyn std::fmt::Display| SendError::Refused(cause.to_string());
+        let client = self.http.client_for(self.base_url).map_err(|error| refused(&error))?;
+        let mut url = self.base_url.clone();
+        url.path_segments_mut()
+            .map_err(|()| refused(&"the base URL has no path"))?
+            .pop_if_empty()
+            .extend(path);
+        let mut key =
+            HeaderValue::from_str(self.value.expose()).map_err(|_| refused(&"the key is malformed"))?;
+        key.set_sensitive(true);
+        let request = client.post(url).header(self.header, key).json(body).timeout(TIMEOUT);
+        let response = request.send().await.map_err(unanswered)?;
+        let status = response.status();
+        let retry_after = retry_after(response.headers(), Timestamp::now()).unwrap_or_default();
+        let body = read_capped(response, MAX_REPLY_BYTES).await;
+        let body = body.map_err(|error| SendError::Uncertain(format!("{error:#}")))?;
+        Ok(Reply { status, body: serde_json::from_slice(&body).unwrap_or_default(), retry_after })
+    }
+}
+
+impl Reply {
+    /// The body of a success, or what the status alone says about a failure.
+    pub fn accepted(self) -> Result<Value, SendError> {
+        let cause = format!("the provider answered {}", self.status);
+        match self.status.as_u16() {
+            200..300 => Ok(self.body),
+            429 => Err(SendError::Later { cause, after: self.retry_after }),
+            408 | 500.. => Err(SendError::Uncertain(cause)),
+            _ => Err(SendError::Refused(cause)),
+        }
+    }
+}
+
+fn unanswered(error: reqwest::Error) -> SendError {
+    if let Some(refused) = refusal(&error) {
+        return SendError::Refused(refused.to_string());
+    }
+    let never_connected = error.is_connect();
+    let cause = format!("{:#}", anyhow::Error::new(error.without_url()));
+    if never_connected {
+        SendError::Later { cause, after: Duration::ZERO }
+    } else {
+        SendError::Uncertain(cause)
+    }
+}

@@ -1,0 +1,42 @@
+//! A channel with no provider behind it. Its webhook takes `{id, from, text}`.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use domain::{
+    address::{Address, Alias, Party},
+    event::{Event, Incoming},
+    ids::{ProviderId, SendTag},
+    message::{Author, Content},
+};
+use serde_json::Value;
+
+use crate::{Ignored, Line, SendError, json::Lenient};
+
+pub fn read(body: &Value) -> Result<Event, Ignored> {
+    let incoming = || {
+        let from = body["from"].token()?;
+        let chat = Party::new(Address(from.into()), [Alias::Simulated(from.into())], body["name"].label())?;
+        let (id, content) = (body["id"].id()?, Content::text(body["text"].text()?));
+        Some(Incoming { id, chat, author: Author::Contact, content, sent_at: None, imported: false })
+    };
+    Ok(Event::Message(incoming().ok_or_else(|| Ignored::kind("a message without id, from or text"))?.into()))
+}
+
+/// Storing a reply is all that delivery means here, and the sender does that for every channel.
+pub struct Client;
+
+#[async_trait]
+impl Line for Client {
+    async fn send(&self, _: &Address, _: &str, _: &SendTag) -> Result<Option<ProviderId>, SendError> {
+        Ok(None)
+    }
+
+    async fn show_typing(&self, _: &Address, _: &ProviderId, _: Duration) -> Result<(), SendError> {
+        Ok(())
+    }
+
+    async fn mark_read(&self, _: &Address, _: &ProviderId) -> Result<(), SendError> {
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
+use domain::{
+    address::Address,
+    ids::{ProviderId, SendTag},
+};
+use serde_json::json;
+
+use crate::{Line, SendError, Unconfirmed, json::Lenient, line::Caller};
+
+const TRACK_SOURCE: &str = "lastro";
+
+pub struct Client<'a> {
+    pub caller: Caller<'a>,
+}
+
+#[async_trait]
+impl Line for Client<'_> {
+    async fn send(&self, to: &Address, text: &str, tag: &SendTag) -> Result<Option<ProviderId>, SendError> {
+        // Uazapi fills `{{lead_notes}}` and the like from its own records. Twice, for `{{{`.
+        let text = text.replace("{{", "{ {").replace("{{", "{ {");
+        let body = json!({"number": to.0, "text": text, "track_source": TRACK_SOURCE, "track_id": tag.0});
+        let reply = self.caller.post(&["send", "text"], &body).await?;
+        if reply.body["provider_code"].number() == Some(463.0) {
+            return Err(SendError::Refused("WhatsApp is restricting this number's new conversations".into()));
+        }
+        Ok(reply.accepted()?["messageid"].id())
+    }
+
+    async fn find(&self, send: &Unconfirmed<'_>) -> Result<Vec<ProviderId>, SendError> {
+        let query = json!({"track_source": TRACK_SOURCE, "track_id": send.tag.0, "limit": 10});
+        let found = self.caller.post(&["message", "find"], &query).await?.accepted()?;
+        let left = found["messages"].items().iter().filter(|message| {
+            message["track_id"] == send.tag.0
+                && !matches!(message["status"].str(), Some("Failed" | "Canceled"))
+        });
+        Ok(left.filter_map(|message| message["messageid"].id()).collect())
+    }
+
+    async fn show_typing(&self, to: &Address, _: &ProviderId, duration: Duration) -> Result<(), SendError> {
+        let body = json!({"number": to.0, "presence": "composing", "delay": duration.as_millis() as u64});
+        self.caller.post(&["message", "presence"], &body).await?.accepted().map(drop)
+    }
+
+    async fn mark_read(&self, _: &Address, message: &ProviderId) -> Result<(), SendError> {
+        self.caller.post(&["message", "markread"], &json!({"id": [message.0]})).await?.accepted().map(drop)
+    }
+}

@@ -1,0 +1,105 @@
+use domain::{
+    event::{Connection, ConnectionState, Event, Incoming, Revision},
+    ids::SendTag,
+    message::{Content, Kind},
+    sighting::{Clue, Sighting, Status},
+};
+use serde_json::Value;
+
+use crate::{
+    Ignored,
+    json::{Lenient, first},
+    whatsapp::{self, Envelope},
+};
+
+/// The instance's API token, which Uazapi repeats in every body in place of a signature.
+pub fn body_token(body: &Value) -> &str {
+    body["token"].str().unwrap_or_default()
+}
+
+pub fn read(body: &Value) -> Vec<Result<Event, Ignored>> {
+    match body["EventType"].str().unwrap_or("an event with no name") {
+        "messages" => vec![message(&body["message"], &body["chat"], false)],
+        "history" => {
+            let messages = first(body, &["messages", "message"]).items();
+            messages.iter().map(|old| message(old, &Value::Null, true)).collect()
+        }
+        "messages_update" => updates(body),
+        "connection" => vec![connection(&body["instance"])],
+        other => vec![Err(Ignored::kind(other))],
+    }
+}
+
+fn message(message: &Value, chat: &Value, imported: bool) -> Result<Event, Ignored> {
+    let id = message["messageid"].id().ok_or_else(|| Ignored::kind("a message with no id"))?;
+    let from_me = message["fromMe"].is_true();
+    if from_me && message["wasSentByApi"].is_true() && !imported {
+        let tag = message["track_id"].token().map(|tag| Clue::Tag(SendTag(tag.into())));
+        let clue = tag.unwrap_or_else(|| Clue::Id(id.clone()));
+        return Ok(Event::Sighted { clue, sighting: Sighting::new(id, Status::Sent) });
+    }
+    if let Some(target) = message["edited"].id() {
+        return Ok(Event::Revised { target, revision: Revision::Edited(message["text"].text()) });
+    }
+    let author = vec![&message["sender"], &message["sender_pn"], &message["sender_lid"]];
+    let mut jids = vec![&message["chatid"], &message["chatlid"], &chat["wa_chatid"], &chat["wa_chatlid"]];
+    if !from_me {
+        jids.extend(&author);
+    }
+    let (chat, author) =
+        Envelope { chat: jids, author, from_me, name: message["senderName"].label() }.parties()?;
+    let (content, sent_at) = (content(message)?, message["messageTimestamp"].instant());
+    Ok(Event::Message(Incoming { id, chat, author, content, sent_at, imported }.into()))
+}
+
+/// The raw content, completed from the plain fields that Uazapi adds beside it.
+fn content(message: &Value) -> Result<Content, Ignored> {
+    let (name, raw) = (message["messageType"].str(), &message["content"]);
+    let text = message["text"].text();
+    if text.is_none() && name.is_none_or(|name| name.eq_ignore_ascii_case("ProtocolMessage")) {
+        return Err(Ignored::kind("a message with no content"));
+    }
+    let wrapped = whatsapp::message(&raw["message"]);
+    let mut content = wrapped.unwrap_or_else(|| whatsapp::content(name.unwrap_or_default(), raw));
+    content.text = text.or(content.text);
+    content.quotes = message["quoted"].id().or(content.quotes);
+    match &mut content.kind {
+        Kind::Choice { id } => {
+            *id = message["buttonOrListid"].label().or(id.take());
+            content.text = message["vote"].label().or(content.text);
+        }
+        Kind::Reaction { target } => *target = message["reaction"].id().or(target.take()),
+        Kind::Unreadable if message["type"] == "text" && content.text.is_some() => content.kind = Kind::Text,
+        _ => {}
+    }
+    Ok(content)
+}
+
+fn updates(body: &Value) -> Vec<Result<Event, Ignored>> {
+    let update = &body["event"];
+    let state = body["state"].str().or(update["Type"].str()).unwrap_or_default().to_ascii_lowercase();
+    let ids = update["MessageIDs"].items().iter().filter_map(Lenient::id);
+    let status = match state.as_str() {
+        "sent" => Status::Sent,
+        "failed" => Status::Failed,
+        "delivered" => Status::Delivered,
+        "read" | "played" => Status::Read,
+        "deleted" => {
+            return ids.map(|target| Ok(Event::Revised { target, revision: Revision::Deleted })).collect();
+        }
+        _ => return vec![Err(Ignored::kind("an unknown message update"))],
+    };
+    ids.map(|id| Ok(Event::Sighted { clue: Clue::Id(id.clone()), sighting: Sighting::new(id, status) }))
+        .collect()
+}
+
+fn connection(instance: &Value) -> Result<Event, Ignored> {
+    let state = match instance["status"].str() {
+        Some("connected") => ConnectionState::Connected,
+        Some("connecting") => ConnectionState::Connecting,
+        Some("disconnected") => ConnectionState::Disconnected,
+        _ => return Err(Ignored::kind("an unknown connection state")),
+    };
+    let reason = instance["lastDisconnectReason"].label().filter(|_| state == ConnectionState::Disconnected);
+    Ok(Event::Connection(Connection { state, reason }))
+}

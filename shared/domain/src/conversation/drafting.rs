@@ -1,0 +1,90 @@
+//! A turn from its first saved step to an approved reply.
+
+use jiff::Timestamp;
+
+use super::{Conversation, Handoff, OVERDUE_AFTER, Stale};
+use crate::{
+    ids::TurnId,
+    turn::{Burst, Ending, Phase, Turn, Verdict},
+};
+
+impl Conversation {
+    /// Records the turn that answers `input`, or finds it recorded and still thinking.
+    pub fn claim(&mut self, input: &Burst, now: Timestamp) -> Result<&mut Turn, Stale> {
+        if self.turn.is_none() {
+            let waiting = self.waiting.as_mut().ok_or(Stale)?;
+            if waiting.last == input.last {
+                self.waiting = None;
+            } else if waiting.first_at <= input.first_at && input.waited_enough(now) {
+                waiting.first_at = waiting.last_at;
+            } else {
+                return Err(Stale);
+            }
+            self.turn = Some(Turn::new(input.clone()));
+            self.unpark(now);
+        }
+        self.turn
+            .as_mut()
+            .filter(|turn| turn.id() == input.turn() && turn.phase == Phase::Thinking)
+            .ok_or(Stale)
+    }
+
+    pub fn draft(&mut self, input: &Burst, text: String, now: Timestamp) -> Result<(), Stale> {
+        let turn = self.claim(input, now)?;
+        turn.phase = Phase::Drafted(text);
+        turn.drafted_at = Some(now);
+        Ok(())
+    }
+
+    /// Notes a turn that ended before it was ever recorded.
+    pub fn drop_unclaimed(&mut self, input: &Burst, now: Timestamp) {
+        let ending = if self.is_paused(now) { Ending::TakenOver } else { Ending::Overtaken };
+        self.ended.push(Turn::new(input.clone()).end(ending, now));
+    }
+
+    /// The draft of `turn`, if that is what awaits the verifier.
+    pub fn drafted(&self, turn: TurnId) -> Option<(&Turn, &str)> {
+        let turn = self.turn.as_ref().filter(|current| current.id() == turn)?;
+        match &turn.phase {
+            Phase::Drafted(text) => Some((turn, text)),
+            _ => None,
+        }
+    }
+
+    /// Passes the draft as it is.
+    pub fn approve(&mut self, now: Timestamp) {
+        if let Some(turn) = &mut self.turn
+            && let Phase::Drafted(text) = &mut turn.phase
+        {
+            let (text, repaired) = (std::mem::take(text), turn.repairing);
+            turn.approve(text, if repaired { Verdict::Repaired } else { Verdict::Verified }, now);
+        }
+    }
+
+    /// Sends the draft back to the model.
+    pub fn object(&mut self) {
+        if let Some(turn) = self.turn.as_mut().filter(|turn| matches!(turn.phase, Phase::Drafted(_))) {
+            (turn.phase, turn.repairing) = (Phase::Thinking, true);
+        }
+    }
+
+    /// Hands off, with `text` in place of whatever the unanswered input would have got.
+    ///
+    /// Once a bubble may have left, or when the text itself is what is stuck, nothing more is sent.
+    pub fn fall_back(&mut self, text: String, why: Handoff, until: Timestamp, now: Timestamp) {
+        if self.turn.is_none() {
+            self.turn = self.waiting.take().map(Turn::new);
+        }
+        // The first reason for a handoff is the one that a person needs.
+        if self.turn.as_ref().is_none_or(|turn| !turn.notice) {
+            self.hand_off(why, until);
+        }
+        match &mut self.turn {
+            Some(turn) if turn.outgoing().is_none() && turn.verdict != Some(Verdict::Fallback) => {
+                turn.approve(text, Verdict::Fallback, now);
+                self.due_at = Some(now + OVERDUE_AFTER);
+            }
+            _ => self.end_turn(Ending::Abandoned, now),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What a channel tells us, in the same words for every provider.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    address::Party,
+    ids::ProviderId,
+    message::{Author, Content},
+    sighting::{Clue, Sighting},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Message(Box<Incoming>),
+    Revised {
+        target: ProviderId,
+        revision: Revision,
+    },
+    /// An echo or status of something sent through the provider's API.
+    Sighted {
+        clue: Clue,
+        sighting: Sighting,
+    },
+    Connection(Connection),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Incoming {
+    pub id: ProviderId,
+    /// The contact or group, whoever wrote the message.
+    pub chat: Party,
+    pub author: Author,
+    pub content: Content,
+    pub sent_at: Option<Timestamp>,
+    /// Part of the history that a provider sends after pairing.
+    pub imported: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Revision {
+    /// Many edits arrive without readable text.
+    Edited(Option<String>),
+    Deleted,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Connection {
+    pub state: ConnectionState,
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ConnectionState {
+    Connected,
+    Connecting,
+    Disconnected,
+}
+
+impl Incoming {
+    pub fn wants_answer(&self) -> bool {
+        self.author == Author::Contact && !self.imported && self.content.wants_answer()
+    }
+}

@@ -1,0 +1,104 @@
+//! One type per kind of id, so that swapping two fails to compile.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, thiserror::Error)]
+#[error("use 1 to 40 lower-case letters, digits or hyphens, starting with a letter or digit")]
+pub struct InvalidSlug;
+
+/// Slugs go into keys, URLs and queue group ids unescaped, which their alphabet makes safe.
+macro_rules! slugs {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = InvalidSlug;
+
+            fn try_from(text: String) -> Result<Self, InvalidSlug> {
+                is_slug(&text).then_some(Self(text)).ok_or(InvalidSlug)
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = InvalidSlug;
+
+            fn from_str(text: &str) -> Result<Self, InvalidSlug> {
+                text.to_owned().try_into()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    )*};
+}
+
+slugs!(
+    TenantId,
+    AgentId,
+    ChannelId,
+    /// Random, so that it says nothing about the person.
+    ContactId,
+);
+
+fn is_slug(text: &str) -> bool {
+    (1..=40).contains(&text.len())
+        && !text.starts_with('-')
+        && text.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-')
+}
+
+impl ContactId {
+    pub fn random() -> Self {
+        Self(uuid::Uuid::new_v4().simple().to_string())
+    }
+}
+
+/// A contact has one conversation on each channel.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ConversationId {
+    pub contact: ContactId,
+    pub channel: ChannelId,
+}
+
+impl fmt::Display for ConversationId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.contact, self.channel)
+    }
+}
+
+/// A turn is named by the sequence number of the last message that it answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TurnId(pub u64);
+
+impl fmt::Display for TurnId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A provider's id for a message. It is unique only within a channel.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ProviderId(pub String);
+
+/// Our name for one bubble, which providers that support it repeat in echoes and statuses.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SendTag(pub String);
+
+impl SendTag {
+    pub fn new(conversation: &ConversationId, turn: TurnId, bubble: usize) -> Self {
+        Self(format!("{conversation}.{turn}.{bubble}"))
+    }
+}

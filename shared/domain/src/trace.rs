@@ -1,0 +1,114 @@
+//! The record of one turn. The engine resumes from it, and the verifier takes its evidence from it.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    ids::{AgentId, ConversationId, TurnId},
+    receipt::{Effect, Outcome, Receipt},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    pub conversation: ConversationId,
+    pub turn: TurnId,
+    pub agent: AgentId,
+    pub started_at: Timestamp,
+    /// The contact's details when the turn began. The prompt must not change within a turn.
+    pub details: BTreeMap<String, String>,
+    pub prompt: Vec<PromptPart>,
+    /// A digest of the prompt, to tell whether saved reasoning may still be replayed.
+    pub prompt_digest: String,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PromptPart {
+    pub name: String,
+    pub bytes: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Model {
+        model: String,
+        millis: u64,
+        usage: Usage,
+        reply: ModelReply,
+    },
+    /// A failed call. A refused or cut-off reply is still billed, hence the usage.
+    ModelFailed {
+        model: String,
+        cause: String,
+        usage: Usage,
+    },
+    Tool(ToolResult),
+    /// The engine asked for an answer without tools.
+    ToolsWithdrawn,
+    /// The verifier sent the draft back, with these differences.
+    Objection(Vec<String>),
+    /// No model is set up, and the speaker answered by itself.
+    NoModel,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelReply {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<ToolCall>,
+    /// The reply as the provider wants it back within a tool loop, with reasoning and signatures.
+    /// It is opaque, and a reader that cannot use it falls back on `text` and `calls`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    pub arguments: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolResult {
+    /// Which of the reply's calls this answers. Some servers repeat or omit call ids.
+    pub call: usize,
+    pub text: String,
+    pub is_error: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
+}
+
+/// Tokens of one call. `input` leaves out those read from or written to the cache.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    pub output: u64,
+}
+
+impl Trace {
+    pub fn applied(&self) -> impl Iterator<Item = Effect> {
+        self.results()
+            .filter_map(|result| result.receipt.as_ref())
+            .filter(|receipt| receipt.outcome == Outcome::Applied)
+            .map(|receipt| receipt.effect)
+    }
+
+    /// Results that may back a figure. An error may only repeat what the model made up.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.results().filter(|result| !result.is_error).map(|result| result.text.as_str())
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &ToolResult> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Tool(result) => Some(result),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! One turn: a burst of input on its way to one reply.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ids::{ProviderId, TurnId},
+    message::Position,
+    settings::Timing,
+};
+
+/// Input this old is answered even if the contact keeps writing.
+pub const MAX_WAIT: Duration = Duration::from_secs(30);
+/// The quiet after which a turn starts early.
+const EARLY_START: Duration = Duration::from_secs(1);
+
+/// Consecutive messages that get one reply. Its times count from our receipt of each webhook.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Burst {
+    pub first_at: Timestamp,
+    pub last_at: Timestamp,
+    pub last: Position,
+    pub last_id: ProviderId,
+    pub timing: Timing,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub input: Burst,
+    pub phase: Phase,
+    /// Whether the verifier has sent a draft back.
+    pub repairing: bool,
+    /// Whether a tool has applied a write.
+    pub wrote: bool,
+    /// Whether the reply is a handoff's own notice, which the handoff's pause must not stop.
+    pub notice: bool,
+    pub verdict: Option<Verdict>,
+    pub drafted_at: Option<Timestamp>,
+    pub approved_at: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Thinking,
+    Drafted(String),
+    Approved(String),
+    Sending(Outgoing),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outgoing {
+    pub bubbles: Vec<String>,
+    /// The reply as written, where formatting changed it.
+    pub markdown: Option<String>,
+    pub sent: usize,
+    /// Set from before the next bubble is handed to the provider until its result is known.
+    pub intent: Option<Intent>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    /// The first attempt's time: proof of any attempt will do.
+    pub at: Timestamp,
+    pub attempts: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Verified,
+    /// Verified after one repair.
+    Repaired,
+    /// The business's own fallback text went in place of a model's reply.
+    Fallback,
+}
+
+/// How a turn ended, kept beside its trace.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TurnEnd {
+    pub turn: TurnId,
+    pub ending: Ending,
+    pub verdict: Option<Verdict>,
+    pub received_at: Timestamp,
+    pub drafted_at: Option<Timestamp>,
+    pub approved_at: Option<Timestamp>,
+    pub ended_at: Timestamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Sent,
+    Overtaken,
+    TakenOver,
+    SwitchedOff,
+    WindowClosed,
+    SendFailed,
+    Abandoned,
+}
+
+impl Burst {
+    pub fn of(last: Position, last_id: ProviderId, received_at: Timestamp, timing: Timing) -> Self {
+        Self { first_at: received_at, last_at: received_at, last, last_id, timing }
+    }
+
+    pub fn turn(&self) -> TurnId {
+        TurnId(self.last.seq)
+    }
+
+    /// When the quiet window closes, and a reply or a write may happen.
+    pub fn closes_at(&self) -> Timestamp {
+        (self.last_at + self.timing.debounce).min(self.first_at + MAX_WAIT)
+    }
+
+    /// When the model may start.
+    pub fn starts_at(&self) -> Timestamp {
+        let closes_at = self.closes_at();
+        if self.timing.early_start { closes_at.min(self.last_at + EARLY_START) } else { closes_at }
+    }
+
+    pub(crate) fn waited_enough(&self, now: Timestamp) -> bool {
+        now >= self.first_at + MAX_WAIT
+    }
+
+    /// This burst, grown backwards to cover an earlier one.
+    pub(crate) fn after(self, earlier: &Self) -> Self {
+        Self {
+            first_at: self.first_at.min(earlier.first_at),
+            last_at: self.last_at.max(earlier.last_at),
+            ..self
+        }
+    }
+}
+
+impl Turn {
+    pub(crate) fn new(input: Burst) -> Self {
+        Self {
+            input,
+            phase: Phase::Thinking,
+            repairing: false,
+            wrote: false,
+            notice: false,
+            verdict: None,
+            drafted_at: None,
+            approved_at: None,
+        }
+    }
+
+    pub fn id(&self) -> TurnId {
+        self.input.turn()
+    }
+
+    pub fn outgoing(&self) -> Option<&Outgoing> {
+        match &self.phase {
+            Phase::Sending(outgoing) => Some(outgoing),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn can_be_overtaken(&self, now: Timestamp) -> bool {
+        !(self.wrote || self.notice || self.outgoing().is_some() || self.input.waited_enough(now))
+    }
+
+    pub(crate) fn approve(&mut self, text: String, verdict: Verdict, now: Timestamp) {
+        self.phase = Phase::Approved(text);
+        self.verdict = Some(verdict);
+        self.approved_at = Some(now);
+    }
+
+    pub(crate) fn end(&self, ending: Ending, now: Timestamp) -> TurnEnd {
+        TurnEnd {
+            turn: self.id(),
+            ending,
+            verdict: self.verdict,
+            received_at: self.input.last_at,
+            drafted_at: self.drafted_at,
+            approved_at: self.approved_at,
+            ended_at: now,
+        }
+    }
+}

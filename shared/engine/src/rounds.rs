@@ -1,0 +1,68 @@
+//! Runs the tool calls of one reply: the reads together, then each write in order.
+
+use domain::{
+    text::clip,
+    trace::{Step, ToolCall, ToolResult},
+};
+use futures::future::join_all;
+use pipeline::brain::{ActiveTurn, Interrupted};
+
+use crate::{
+    Toolbox,
+    tools::Tool,
+    transcript::{Round, Transcript, is_same},
+};
+
+const MAX_CALLS_PER_ROUND: usize = 10;
+const MAX_RESULT_BYTES: usize = 8000;
+
+/// Gives a result to each call of the latest round that has none, which after a crash may be some.
+pub async fn run_open_calls(toolbox: &Toolbox, turn: &mut ActiveTurn<'_>) -> Result<(), Interrupted> {
+    let seen = &*turn;
+    let Some(round) = Transcript(&seen.trace.steps).last_round() else { return Ok(()) };
+    let (mut reads, mut writes, mut results) = (Vec::new(), Vec::new(), Vec::new());
+    let open = |(index, _): &(usize, &ToolCall)| round.results.iter().all(|result| result.call != *index);
+    for (index, call) in round.reply.calls.iter().enumerate().filter(open) {
+        match admit(toolbox, &round, index) {
+            Ok(Tool::Read(read)) => reads.push(async move { (index, read.run(seen, &call.arguments).await) }),
+            Ok(Tool::Write(write)) => writes.push((index, write, call.clone())),
+            Err(reason) => results.push((index, Err(reason))),
+        }
+    }
+    results.extend(join_all(reads).await);
+    let unsaved = !results.is_empty() && writes.is_empty();
+    for (call, result) in results {
+        let (is_error, Ok(text) | Err(text)) = (result.is_err(), result);
+        turn.trace.steps.push(Step::Tool(ToolResult { call, text: bounded(text), is_error, receipt: None }));
+    }
+    // A write stores every step before it.
+    for (index, write, call) in writes {
+        turn.apply(index, &call.name, write.effect(), |records| {
+            write.run(records, &call.arguments).map_err(bounded)
+        })
+        .await?;
+    }
+    if unsaved {
+        turn.save_steps().await?;
+    }
+    Ok(())
+}
+
+fn admit<'a>(toolbox: &'a Toolbox, round: &Round<'_>, index: usize) -> Result<&'a Tool, String> {
+    let (earlier, call) = (&round.reply.calls[..index], &round.reply.calls[index]);
+    if index >= MAX_CALLS_PER_ROUND {
+        Err(format!("Not run: at most {MAX_CALLS_PER_ROUND} calls are taken at once."))
+    } else if round.before.has_called(call) || earlier.iter().any(|earlier| is_same(earlier, call)) {
+        Err("Not run: this call was already made with the same arguments, and that result stands.".into())
+    } else {
+        toolbox.get(&call.name).ok_or_else(|| format!("There is no tool named {}.", clip(&call.name, 64)))
+    }
+}
+
+fn bounded(mut text: String) -> String {
+    if text.len() > MAX_RESULT_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_RESULT_BYTES));
+        text.push_str(" [cut off]");
+    }
+    text
+}

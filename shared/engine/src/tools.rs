@@ -1,0 +1,110 @@
+//! Operations, written once with a typed input, and offered to a model as tools.
+
+use async_trait::async_trait;
+use domain::receipt::Effect;
+use models::ToolSpec;
+use pipeline::brain::{ActiveTurn, Records};
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub trait Operation: Send + Sync + 'static {
+    const NAME: &'static str;
+    const DESCRIPTION: &'static str;
+    /// Its fields' doc comments describe them to the model.
+    type Input: DeserializeOwned + JsonSchema + Send;
+}
+
+/// An `Ok` result counts as a source for prices and links, so it must not repeat its input.
+#[async_trait]
+pub trait ReadOperation: Operation {
+    async fn run(&self, turn: &ActiveTurn<'_>, input: Self::Input) -> Result<String, String>;
+}
+
+/// A write only changes the records that it is given. The engine stores them with a receipt, and may
+/// run the write again on fresher ones. `Err` refuses, with the reason, and changes nothing.
+pub trait WriteOperation: Operation {
+    const EFFECT: Effect;
+
+    fn run(&self, records: Records<'_>, input: Self::Input) -> Result<String, String>;
+}
+
+#[derive(Default)]
+pub struct Toolbox {
+    specs: Vec<ToolSpec>,
+    tools: Vec<Tool>,
+}
+
+pub(crate) enum Tool {
+    Read(Box<dyn AnyRead>),
+    Write(Box<dyn AnyWrite>),
+}
+
+impl Toolbox {
+    #[must_use]
+    pub fn with_read<O: ReadOperation>(self, operation: O) -> Self {
+        self.with::<O>(Tool::Read(Box::new(operation)))
+    }
+
+    #[must_use]
+    pub fn with_write<O: WriteOperation>(self, operation: O) -> Self {
+        self.with::<O>(Tool::Write(Box::new(operation)))
+    }
+
+    pub(crate) fn specs(&self) -> &[ToolSpec] {
+        &self.specs
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Tool> {
+        self.specs.iter().position(|spec| spec.name == name).map(|index| &self.tools[index])
+    }
+
+    fn with<O: Operation>(mut self, tool: Tool) -> Self {
+        assert!(self.get(O::NAME).is_none(), "two tools are named {}", O::NAME);
+        // Providers agree only on plain schemas, without references.
+        let settings = SchemaSettings::default().with(|settings| {
+            (settings.inline_subschemas, settings.meta_schema) = (true, None);
+        });
+        let mut schema = settings.into_generator().into_root_schema_for::<O::Input>();
+        schema.remove("title");
+        self.specs.push(ToolSpec {
+            name: O::NAME,
+            description: O::DESCRIPTION,
+            parameters: schema.to_value(),
+        });
+        self.tools.push(tool);
+        self
+    }
+}
+
+#[async_trait]
+pub(crate) trait AnyRead: Send + Sync {
+    async fn run(&self, turn: &ActiveTurn<'_>, arguments: &Value) -> Result<String, String>;
+}
+
+pub(crate) trait AnyWrite: Send + Sync {
+    fn effect(&self) -> Effect;
+
+    fn run(&self, records: Records<'_>, arguments: &Value) -> Result<String, String>;
+}
+
+#[async_trait]
+impl<O: ReadOperation> AnyRead for O {
+    async fn run(&self, turn: &ActiveTurn<'_>, arguments: &Value) -> Result<String, String> {
+        ReadOperation::run(self, turn, input(arguments)?).await
+    }
+}
+
+impl<O: WriteOperation> AnyWrite for O {
+    fn effect(&self) -> Effect {
+        O::EFFECT
+    }
+
+    fn run(&self, records: Records<'_>, arguments: &Value) -> Result<String, String> {
+        WriteOperation::run(self, records, input(arguments)?)
+    }
+}
+
+fn input<T: DeserializeOwned>(arguments: &Value) -> Result<T, String> {
+    T::deserialize(arguments).map_err(|error| format!("The arguments are not valid: {error}."))
+}

@@ -1,0 +1,87 @@
+//! A turn's saved steps, read as the model's side of the tool loop.
+
+use domain::trace::{ModelReply, Step, ToolCall, ToolResult};
+use models::Message;
+
+/// The trace is one item of at most 400 KB, so tools end well before it could fill.
+const MAX_STEPS_BYTES: usize = 150_000;
+
+#[derive(Clone, Copy)]
+pub struct Transcript<'a>(pub &'a [Step]);
+
+/// A reply that called tools, and the results so far.
+pub struct Round<'a> {
+    pub reply: &'a ModelReply,
+    pub results: Vec<&'a ToolResult>,
+    /// The steps that came before it.
+    pub before: Transcript<'a>,
+}
+
+impl<'a> Transcript<'a> {
+    /// What follows the conversation's history in the next request.
+    pub fn messages(self) -> Vec<Message<'a>> {
+        let messages = self.0.iter().enumerate().filter_map(|(index, step)| match step {
+            Step::Model { reply, .. } => match self.round_at(index) {
+                Some(Round { reply, results, .. }) => Some(Message::ToolRound { reply, results }),
+                None => (!reply.text.is_empty()).then(|| Message::Assistant(reply.text.clone())),
+            },
+            Step::ToolsWithdrawn => {
+                Some(Message::User("[No more tool calls. Answer now with what you have.]".into()))
+            }
+            Step::Objection(differences) => Some(Message::User(format!(
+                "[Your last reply was not sent, and the customer has not seen it. The server found:\n- {}\n\
+                 Write the whole reply again, without mentioning this note.]",
+                differences.join("\n- ")
+            ))),
+            Step::Tool(_) | Step::ModelFailed { .. } | Step::NoModel => None,
+        });
+        messages.collect()
+    }
+
+    /// The latest round since the verifier last objected.
+    pub fn last_round(self) -> Option<Round<'a>> {
+        (self.lap_start()..self.0.len()).rev().find_map(|index| self.round_at(index))
+    }
+
+    pub fn tools_withdrawn(self) -> bool {
+        self.0[self.lap_start()..].contains(&Step::ToolsWithdrawn)
+    }
+
+    /// A repair lap gets its own rounds, so that the model can do the thing that it claimed.
+    pub fn should_withdraw_tools(self, limit: u32) -> bool {
+        let rounds = (self.lap_start()..self.0.len()).filter_map(|index| self.round_at(index)).count();
+        let going_in_circles = self
+            .last_round()
+            .is_some_and(|round| round.reply.calls.iter().all(|call| round.before.has_called(call)));
+        let full = || rounds > 0 && serde_json::to_vec(self.0).map_or(0, |json| json.len()) > MAX_STEPS_BYTES;
+        !self.tools_withdrawn() && (rounds >= limit as usize || going_in_circles || full())
+    }
+
+    pub fn has_called(self, call: &ToolCall) -> bool {
+        let replies = self
+            .0
+            .iter()
+            .filter_map(|step| if let Step::Model { reply, .. } = step { Some(reply) } else { None });
+        replies.flat_map(|reply| &reply.calls).any(|earlier| is_same(earlier, call))
+    }
+
+    fn lap_start(self) -> usize {
+        self.0.iter().rposition(|step| matches!(step, Step::Objection(_))).unwrap_or(0)
+    }
+
+    fn round_at(self, index: usize) -> Option<Round<'a>> {
+        let Step::Model { reply, .. } = &self.0[index] else { return None };
+        let results = self.0[index + 1..]
+            .iter()
+            .map_while(|step| if let Step::Tool(result) = step { Some(result) } else { None });
+        (!reply.calls.is_empty()).then(|| Round {
+            reply,
+            results: results.collect(),
+            before: Self(&self.0[..index]),
+        })
+    }
+}
+
+pub fn is_same(a: &ToolCall, b: &ToolCall) -> bool {
+    a.name == b.name && a.arguments == b.arguments
+}

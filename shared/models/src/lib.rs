@@ -1,0 +1,82 @@
+//! Language models behind one trait. rig's types stop here, so stored records outlive its releases.
+
+mod rig;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use domain::{
+    secret::Secret,
+    settings::{Model, Tier},
+    trace::{ModelReply, ToolResult, Usage},
+};
+use serde_json::Value;
+
+pub use crate::rig::Providers;
+
+#[async_trait]
+pub trait Completer: Send + Sync {
+    /// One call, with no retry: a wait belongs in the queue, not in a sleeping function.
+    async fn complete(
+        &self,
+        model: &Model,
+        key: &Secret,
+        request: &Request<'_>,
+    ) -> Result<Completion, ModelError>;
+}
+
+pub struct Request<'a> {
+    pub system: &'a str,
+    pub messages: &'a [Message<'a>],
+    pub tools: &'a [ToolSpec],
+    /// False asks for an answer in words. The tools stay declared, as the prefix must not change.
+    pub may_call_tools: bool,
+    pub tier: Tier,
+    pub output_tokens: u32,
+    pub timeout: Duration,
+}
+
+#[derive(Debug, Clone)]
+pub enum Message<'a> {
+    User(String),
+    Assistant(String),
+    /// A reply that called tools, with a result for each call.
+    ToolRound {
+        reply: &'a ModelReply,
+        results: Vec<&'a ToolResult>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct ToolSpec {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub parameters: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct Completion {
+    /// Whole, though it may be empty.
+    pub reply: ModelReply,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{cause}")]
+pub struct ModelError {
+    /// Fit for logs and traces: it holds neither the key nor any of the prompt.
+    pub cause: String,
+    /// Set if trying again may help, to the wait that the provider asked for.
+    pub retry_after: Option<Duration>,
+    pub usage: Usage,
+}
+
+impl ModelError {
+    pub fn permanent(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), retry_after: None, usage: Usage::default() }
+    }
+
+    pub fn transient(cause: impl Into<String>) -> Self {
+        Self { retry_after: Some(Duration::ZERO), ..Self::permanent(cause) }
+    }
+}

@@ -1,0 +1,62 @@
+//! Our request as rig's. It sets no temperature and forces no tool: current models refuse both.
+
+use domain::{
+    settings::{Model, ModelProvider, Tier},
+    trace::{ModelReply, ToolResult},
+};
+use rig_core::{
+    completion::{CompletionRequest, Effort, OnUnsupported, ToolDefinition},
+    message::{AssistantContent, AssistantMessage, Message, ToolChoice, ToolName, ToolResultContent},
+};
+use serde_json::json;
+
+use crate::Request;
+
+pub fn build(model: &Model, request: &Request<'_>) -> CompletionRequest {
+    let mut history = Vec::new();
+    for message in request.messages {
+        match message {
+            crate::Message::User(text) => history.push(Message::user(text)),
+            crate::Message::Assistant(text) => history.push(Message::assistant(text)),
+            crate::Message::ToolRound { reply, results } => history.extend(tool_round(reply, results)),
+        }
+    }
+    let tools = request.tools.iter().filter_map(|tool| {
+        Some(ToolDefinition::new(ToolName::new(tool.name).ok()?, tool.description, tool.parameters.clone()))
+    });
+    let mut built = CompletionRequest::from(history)
+        .preamble(request.system)
+        .tools(tools.collect())
+        .max_tokens(u64::from(request.output_tokens))
+        .on_unsupported(OnUnsupported::Ignore);
+    if !request.may_call_tools && !request.tools.is_empty() {
+        built = built.tool_choice(ToolChoice::None);
+    }
+    // Reasoning counts against the output cap and delays the reply, so only the deep tier gets much.
+    let effort = if request.tier == Tier::Deep { Effort::Medium } else { Effort::Low };
+    match model.provider {
+        ModelProvider::Anthropic | ModelProvider::Gemini => built.reasoning(effort),
+        ModelProvider::Openai => built.reasoning(effort).additional_params(json!({"store": false})),
+        ModelProvider::OpenaiCompatible => built,
+    }
+}
+
+fn tool_round(reply: &ModelReply, results: &[&ToolResult]) -> [Message; 2] {
+    let replay = reply.replay.clone().and_then(|replay| serde_json::from_value(replay).ok());
+    let assistant = replay.unwrap_or_else(|| rebuild(reply));
+    let answers = assistant.tool_calls().enumerate().filter_map(|(index, call)| {
+        let result = results.iter().find(|result| result.call == index)?;
+        let content = vec![ToolResultContent::text(&result.text)];
+        Some(if result.is_error { call.error_result(content) } else { call.result(content) })
+    });
+    let answers = Message::tool_results(answers.collect());
+    [Message::Assistant(assistant), answers]
+}
+
+fn rebuild(reply: &ModelReply) -> AssistantMessage {
+    let text = (!reply.text.is_empty()).then(|| AssistantContent::text(&reply.text));
+    let calls = reply.calls.iter().filter_map(|call| {
+        Some(AssistantContent::tool_call(&call.id, ToolName::new(&call.name).ok()?, call.arguments.clone()))
+    });
+    AssistantMessage::new(text.into_iter().chain(calls).collect())
+}

@@ -1,0 +1,124 @@
+//! Stage 3: run one turn, from the contact's first quiet second to a stored draft.
+//!
+//! This stage owns timing, overtaking and storage. What to say is the business of a [`Drafter`].
+
+mod turn;
+
+use std::{convert::Infallible, sync::Arc, time::Duration};
+
+use anyhow::Context;
+use async_trait::async_trait;
+use domain::conversation::{Handoff, Stale, Work};
+use platform::{
+    batch::{Attempt, Failure, Handler},
+    queue::Queue,
+};
+use store::keys;
+
+pub use self::turn::{ActiveTurn, Records};
+use crate::{
+    Services, courtesy,
+    work::{Cue, TURNS},
+};
+
+/// A draft that is ready sooner needs no typing mark.
+const TYPING_AFTER: Duration = Duration::from_millis(300);
+const TYPING_FOR: Duration = Duration::from_secs(8);
+
+#[async_trait]
+pub trait Drafter: Send + Sync {
+    async fn draft(&self, turn: &mut ActiveTurn<'_>) -> Result<Draft, Interrupted>;
+}
+
+pub enum Draft {
+    Reply(String),
+    /// There is no reply to be had. The contact gets the fallback text, and a person takes over.
+    GiveUp(Handoff),
+}
+
+pub enum Interrupted {
+    Stale,
+    Failed(Failure),
+}
+
+pub struct Brain {
+    pub services: Arc<Services>,
+    pub drafter: Arc<dyn Drafter>,
+}
+
+#[async_trait]
+impl Handler for Brain {
+    type Message = Cue;
+    const QUEUE: Queue = TURNS;
+
+    async fn handle(&self, cue: Cue, attempt: Attempt) -> Result<(), Failure> {
+        let services = &*self.services;
+        let scope = services.store.scope(&cue.tenant);
+        if let Some(start) = cue.not_before {
+            services.clock.sleep_until(start).await;
+        }
+        let (id, contact) = (keys::conversation(&cue.conversation), keys::contact(&cue.conversation.contact));
+        let trace = keys::trace(&cue.conversation, cue.turn);
+        let found = scope.get_many(&[&id.place, &contact.place, &trace.place]).await?;
+        let Some(mut conversation) = found.get(&id)? else { return Ok(()) };
+        let now = services.clock.now();
+        // A cue for an overtaken turn takes on its successor if that is due, so a flood cannot starve it.
+        let due = conversation.next_step().filter(|step| {
+            matches!(step.work, Work::Think { not_before } if step.turn == cue.turn || not_before <= now)
+        });
+        if let Some(step) = due {
+            let settings = scope.settings().await?.context("the tenant has no settings")?;
+            match settings.agent_on(&cue.conversation.channel).filter(|agent| agent.enabled) {
+                None => {
+                    scope.change(&mut conversation, |conversation, _| conversation.switch_off(now)).await?
+                }
+                Some(agent) => {
+                    let trace = if step.turn == cue.turn {
+                        found.get(&trace)?
+                    } else {
+                        scope.get(keys::trace(&cue.conversation, step.turn)).await?
+                    };
+                    let contact = found.get(&contact)?.context("a conversation has no contact")?;
+                    let mut turn =
+                        ActiveTurn::begin(services, &settings, agent, attempt, conversation, contact, trace)?;
+                    let draft = self.draft_while_typing(&mut turn).await;
+                    conversation = turn.finish(draft).await?;
+                }
+            }
+        }
+        Ok(services.advance(&cue.tenant, &conversation, TURNS, attempt.hops).await?)
+    }
+}
+
+impl Brain {
+    async fn draft_while_typing(&self, turn: &mut ActiveTurn<'_>) -> Result<Draft, Interrupted> {
+        let (tenant, channel) =
+            (&turn.settings.profile.id, turn.settings.channels.get(&turn.conversation.id.channel));
+        let (to, answering) = (turn.conversation.reply_to.clone(), turn.input.last_id.clone());
+        let typing = async {
+            tokio::time::sleep(TYPING_AFTER).await;
+            if let Some(channel) = channel
+                && let Ok(line) = self.services.line(tenant, channel).await
+            {
+                courtesy::attempt(line.show_typing(&to, &answering, TYPING_FOR), TYPING_FOR).await;
+            }
+            std::future::pending::<Infallible>().await
+        };
+        tokio::select! {
+            draft = self.drafter.draft(turn) => draft,
+            never = typing => match never {},
+        }
+    }
+}
+
+impl From<Stale> for Interrupted {
+    fn from(_: Stale) -> Self {
+        Self::Stale
+    }
+}
+
+impl From<anyhow::Error> for Interrupted {
+    fn from(cause: anyhow::Error) -> Self {
+        Self::Failed(cause.into())
+    }
+}

@@ -1,0 +1,202 @@
+//! A turn under way: what a drafter may read, and the only ways in which it can change anything.
+
+use anyhow::{Context, Result, ensure};
+use domain::{
+    contact::Contact,
+    conversation::{Conversation, Stale},
+    message::{Message, Position},
+    receipt::{Actor, Effect, Outcome, Receipt},
+    settings::{Agent, Settings},
+    trace::{Step, ToolResult, Trace},
+    turn::Burst,
+};
+use jiff::Timestamp;
+use platform::batch::{Attempt, Failure};
+use store::{Commit, Conflicts, Scope, Stored, Write, keys};
+
+use super::{Draft, Interrupted};
+use crate::Services;
+
+pub struct ActiveTurn<'a> {
+    pub services: &'a Services,
+    pub settings: &'a Settings,
+    pub agent: &'a Agent,
+    pub attempt: Attempt,
+    /// Holds the steps of earlier attempts too. New ones are stored by the next save, write or draft.
+    pub trace: Stored<Trace>,
+    /// Where the prompt's history starts. A drafter moves it when it trims.
+    pub history_from: Option<Position>,
+    pub(super) conversation: Stored<Conversation>,
+    pub(super) input: Burst,
+    contact: Stored<Contact>,
+}
+
+/// What a tool's write may change.
+pub struct Records<'a> {
+    pub conversation: &'a mut Conversation,
+    pub contact: &'a mut Contact,
+    pub agent: &'a Agent,
+    pub now: Timestamp,
+}
+
+impl<'a> ActiveTurn<'a> {
+    pub(super) fn begin(
+        services: &'a Services,
+        settings: &'a Settings,
+        agent: &'a Agent,
+        attempt: Attempt,
+        conversation: Stored<Conversation>,
+        contact: Stored<Contact>,
+        trace: Option<Stored<Trace>>,
+    ) -> Result<Self> {
+        let input = conversation.input().context("a turn has no input")?.clone();
+        let trace = trace.unwrap_or_else(|| {
+            let trace = Trace {
+                conversation: conversation.id.clone(),
+                turn: input.turn(),
+                agent: agent.id.clone(),
+                started_at: services.clock.now(),
+                details: contact.details.clone(),
+                prompt: Vec::new(),
+                prompt_digest: String::new(),
+                steps: Vec::new(),
+            };
+            Stored::new(keys::trace(&conversation.id, input.turn()), trace)
+        });
+        let history_from = conversation.history_from;
+        Ok(Self { services, settings, agent, attempt, trace, history_from, conversation, input, contact })
+    }
+
+    pub fn contact(&self) -> &Contact {
+        &self.contact
+    }
+
+    pub fn scope(&self) -> Scope<'a> {
+        self.services.store.scope(&self.settings.profile.id)
+    }
+
+    /// The newest messages up to the last one that this turn answers.
+    pub async fn history(&self, limit: u16) -> Result<Vec<Message>> {
+        let range = self.history_from.unwrap_or(Position::FIRST)..=self.input.last;
+        let messages = self.scope().messages(&self.conversation, range, limit).await?;
+        // A query may run between the items of the router's transaction.
+        ensure!(
+            messages.iter().any(|message| message.position == self.input.last),
+            "the input is not readable yet"
+        );
+        Ok(messages)
+    }
+
+    /// Stores the steps so far, for a retry to resume from.
+    pub async fn save_steps(&mut self) -> Result<()> {
+        let mut write = Write::default();
+        write.save(&mut self.trace);
+        ensure!(self.scope().commit(write).await? == Commit::Done, "another run saved this turn first");
+        Ok(())
+    }
+
+    /// Runs a tool's write once the quiet window has closed. The change, its receipt and its step are
+    /// one transaction, so a retry finds either all three or none. `Err` from `change` is a refusal.
+    pub async fn apply(
+        &mut self,
+        call: usize,
+        operation: &str,
+        effect: Effect,
+        change: impl Fn(Records<'_>) -> Result<String, String> + Send + Sync,
+    ) -> Result<(), Interrupted> {
+        self.services.clock.sleep_until(self.input.closes_at()).await;
+        let mut conflicts = Conflicts::default();
+        loop {
+            let (now, mut write) = (self.services.clock.now(), Write::default());
+            let (mut conversation, mut contact) = (self.conversation.clone(), self.contact.clone());
+            conversation.claim(&self.input, now)?.wrote = true;
+            conversation.history_from = self.history_from;
+            let result = change(Records {
+                conversation: &mut conversation,
+                contact: &mut contact,
+                agent: self.agent,
+                now,
+            });
+            let mut receipt = self.receipt(operation, effect, &result, now);
+            if result.is_ok() {
+                write.save(&mut conversation);
+                receipt.touched.push(conversation.touched());
+                if *contact != *self.contact {
+                    write.save(&mut contact);
+                    receipt.touched.push(contact.touched());
+                }
+            }
+            write.put(keys::receipt(&receipt), &receipt);
+            let (is_error, Ok(text) | Err(text)) = (result.is_err(), result);
+            let mut trace = self.trace.clone();
+            trace.steps.push(Step::Tool(ToolResult { call, text, is_error, receipt: Some(receipt) }));
+            write.save(&mut trace);
+            if self.scope().commit(write).await? == Commit::Done {
+                self.trace = trace;
+                if !is_error {
+                    (self.conversation, self.contact) = (conversation, contact);
+                }
+                return Ok(());
+            }
+            conflicts.pause().await?;
+            let scope = self.scope();
+            tokio::try_join!(scope.reload(&mut self.conversation), scope.reload(&mut self.contact))?;
+        }
+    }
+
+    /// Stores the draft with the trace. A dropped draft keeps its trace too, since its tokens were spent.
+    pub(super) async fn finish(
+        mut self,
+        draft: Result<Draft, Interrupted>,
+    ) -> Result<Stored<Conversation>, Failure> {
+        let draft = match draft {
+            Ok(draft) => Ok(draft),
+            Err(Interrupted::Stale) => Err(Stale),
+            Err(Interrupted::Failed(failure)) => return Err(failure),
+        };
+        let (scope, now, input) = (self.scope(), self.services.clock.now(), &self.input);
+        let kept = scope.change(&mut self.conversation, |conversation, write| {
+            write.save(&mut self.trace.clone());
+            let kept = match &draft {
+                Ok(Draft::Reply(text)) => conversation.draft(input, text.clone(), now),
+                Ok(Draft::GiveUp(why)) => conversation.claim(input, now).map(drop).map(|()| {
+                    let text = self.agent.fallback(self.settings.profile.locale);
+                    conversation.fall_back(text, why.clone(), now + self.agent.pause, now);
+                }),
+                Err(stale) => Err(*stale),
+            };
+            match kept {
+                Ok(()) => conversation.history_from = self.history_from,
+                Err(Stale) => conversation.drop_unclaimed(input, now),
+            }
+            kept
+        });
+        let (kept, tenant, conversation) = (kept.await?, scope.tenant, &self.conversation.id);
+        match (kept, draft) {
+            (Err(Stale), _) => tracing::info!(%tenant, %conversation, "dropped a draft"),
+            (_, Ok(Draft::GiveUp(reason))) => tracing::warn!(%tenant, %conversation, ?reason, "handed off"),
+            _ => {}
+        }
+        Ok(self.conversation)
+    }
+
+    fn receipt(
+        &self,
+        operation: &str,
+        effect: Effect,
+        result: &Result<String, String>,
+        at: Timestamp,
+    ) -> Receipt {
+        let (conversation, turn) = (self.conversation.id.clone(), self.input.turn());
+        Receipt {
+            id: format!("{conversation}.{turn}.{}", self.trace.steps.len()),
+            at,
+            actor: Actor::Agent { agent: self.agent.id.clone(), conversation, turn },
+            operation: operation.into(),
+            effect,
+            outcome: if result.is_ok() { Outcome::Applied } else { Outcome::Refused },
+            reason: result.clone().err(),
+            touched: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use anyhow::Result;
+use channels::Line;
+use domain::{ids::TenantId, secret::Secret, settings::Channel};
+use platform::{
+    aws::{self, Kms, S3, Sqs, setting},
+    batch::{Driver, Handler},
+    clock::{Clock, SystemClock},
+    guard::Guard,
+    http::Http,
+    post::Post,
+};
+use store::{Store, Tables};
+
+/// All that a stage can reach. Each host builds one.
+pub struct Services {
+    pub store: Store,
+    pub post: Post,
+    pub http: Http,
+    pub clock: Arc<dyn Clock>,
+}
+
+impl Services {
+    /// From the environment that `template.yaml` gives a function.
+    pub async fn on_aws() -> Result<Arc<Self>> {
+        let config = aws::config().await;
+        let clock = Arc::new(SystemClock);
+        let tables = Tables { settings: setting("SETTINGS_TABLE")?, records: setting("RECORDS_TABLE")? };
+        let sealer = Arc::new(Kms::new(&config, setting("SECRETS_KEY")?));
+        let queues = Sqs::new(&config, |queue| setting(&format!("{}_URL", queue.0.to_uppercase())));
+        let allowed = setting("ALLOWED_HOSTS").unwrap_or_default();
+        Ok(Arc::new(Self {
+            store: Store::on_aws(&config, tables, sealer, clock.clone()),
+            post: Post { queues: Arc::new(queues), blobs: Arc::new(S3::new(&config, setting("BUCKET")?)) },
+            http: Http::new(Guard::allowing(allowed.split(',').filter(|host| !host.trim().is_empty()))?),
+            clock,
+        }))
+    }
+
+    /// A handler under the batch driver, ready for a host to run.
+    pub fn drive<H: Handler>(self: &Arc<Self>, handler: impl FnOnce(Arc<Self>) -> H) -> Driver<H> {
+        Driver { handler: handler(self.clone()), post: self.post.clone(), clock: self.clock.clone() }
+    }
+
+    pub(crate) async fn line<'a>(
+        &'a self,
+        tenant: &TenantId,
+        channel: &'a Channel,
+    ) -> Result<Box<dyn Line + 'a>> {
+        let key = match channel.account.api() {
+            Some(api) => self.store.open(tenant.outbound(&api.base_url), &api.key).await?,
+            None => Secret::new(""),
+        };
+        Ok(channels::connect(&channel.account, key, &self.http))
+    }
+}

@@ -1,0 +1,198 @@
+//! Stage 1: prove the caller, split the body into events, enqueue them, and only then answer 200.
+
+use std::{collections::HashMap, sync::Arc};
+
+use channels::{Handshake, Ignored, Proof, Reading};
+use domain::{
+    ids::{ChannelId, TenantId},
+    secret::Sealed,
+    settings::{Account, Channel},
+};
+use http::{Method, Response, StatusCode, header, request::Parts};
+use platform::batch::Hops;
+use serde_json::{Value, json};
+
+use crate::{
+    Services,
+    work::{INBOX, Inbound},
+};
+
+/// Above Meta's largest batch (3 MB), and below what Lambda accepts (6 MB).
+pub const MAX_BODY_BYTES: usize = 5 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    /// The same for a wrong tenant, channel or token, so that a stranger learns nothing.
+    #[error("no such webhook")]
+    NotFound,
+    #[error("the {0} is wrong or missing")]
+    Unproven(&'static str),
+    #[error("this webhook takes POST")]
+    Method,
+    #[error("the body is over {MAX_BODY_BYTES} bytes")]
+    TooLarge,
+    #[error("the body is not a JSON object: {0}")]
+    Malformed(String),
+    #[error("the event could not be accepted; send it again")]
+    Unavailable(#[from] anyhow::Error),
+}
+
+/// A channel whose URL token has been checked.
+pub struct Caller {
+    pub tenant: TenantId,
+    pub channel: Arc<Channel>,
+}
+
+/// Serves `/webhooks/{tenant}/{channel}/{token}`.
+pub async fn handle(services: &Services, request: &Parts, body: &[u8]) -> Response<String> {
+    accept(services, request, body).await.unwrap_or_else(Rejection::into_response)
+}
+
+async fn accept(services: &Services, request: &Parts, body: &[u8]) -> Result<Response<String>, Rejection> {
+    let received_at = services.clock.now();
+    if body.len() > MAX_BODY_BYTES {
+        return Err(Rejection::TooLarge);
+    }
+    // Providers can be set to append the event's name to the URL, so more segments may follow.
+    let path = request.uri.path().split_once("/webhooks/").ok_or(Rejection::NotFound)?.1;
+    let [tenant, channel, token, ..] = path.split('/').collect::<Vec<_>>()[..] else {
+        return Err(Rejection::NotFound);
+    };
+    let caller = Caller::prove(services, tenant, channel, token).await?;
+    match request.method {
+        Method::POST => {}
+        Method::GET => return caller.handshake(request),
+        _ => return Err(Rejection::Method),
+    }
+    let json = caller.authentic_json(services, request, body).await?;
+    let (mut letters, mut routes) = (Vec::new(), HashMap::new());
+    for Reading { number, event } in channels::read(&caller.channel.account, &json) {
+        if !routes.contains_key(&number) {
+            routes.insert(
+                number.clone(),
+                caller.channel_for(services, number.as_deref(), request, body).await?,
+            );
+        }
+        match (event, routes[&number].clone()) {
+            (Ok(event), Some(channel)) => {
+                letters.push(
+                    Inbound { tenant: caller.tenant.clone(), channel, received_at, event }.into_letter()?,
+                );
+            }
+            (Err(Ignored(kind)), _) => tracing::info!(tenant, channel, ?kind, "ignored a webhook event"),
+            (Ok(_), None) => {
+                tracing::warn!(tenant, channel, ?number, "ignored an event for a number with no channel")
+            }
+        }
+    }
+    services.post.send(INBOX, Hops::START, letters).await?;
+    Ok(respond(StatusCode::OK, "application/json", "{}".into()))
+}
+
+impl Caller {
+    pub async fn prove(
+        services: &Services,
+        tenant: &str,
+        channel: &str,
+        token: &str,
+    ) -> Result<Self, Rejection> {
+        let (Ok(tenant), Ok(channel)) = (tenant.parse::<TenantId>(), channel.parse()) else {
+            return Err(Rejection::NotFound);
+        };
+        let channel = services.store.scope(&tenant).channel(&channel).await?;
+        let channel = channel.filter(|channel| channel.webhook_token.matches(tenant.inbound(), token));
+        Ok(Self { channel: channel.ok_or(Rejection::NotFound)?, tenant })
+    }
+
+    fn handshake(&self, request: &Parts) -> Result<Response<String>, Rejection> {
+        let Account::Meta { verify_token, .. } = &self.channel.account else { return Err(Rejection::Method) };
+        let handshake = Handshake::from_query(request.uri.query().unwrap_or_default())
+            .filter(|handshake| verify_token.matches(self.tenant.inbound(), &handshake.verify_token))
+            .ok_or(Rejection::Unproven("verify token"))?;
+        Ok(respond(StatusCode::OK, "text/plain; charset=utf-8", handshake.challenge))
+    }
+
+    async fn authentic_json(
+        &self,
+        services: &Services,
+        request: &Parts,
+        body: &[u8],
+    ) -> Result<Value, Rejection> {
+        let proof = channels::proof_for(&self.channel.account);
+        if let Proof::Signature { app_secret } = proof
+            && !self.signed_with(services, app_secret, request, body).await?
+        {
+            return Err(Rejection::Unproven("signature"));
+        }
+        let json: Value =
+            serde_json::from_slice(body).map_err(|error| Rejection::Malformed(error.to_string()))?;
+        match proof {
+            _ if !json.is_object() => Err(Rejection::Malformed("it is another kind of value".into())),
+            Proof::BodyToken(api)
+                if !api.key.matches(self.tenant.outbound(&api.base_url), channels::body_token(&json)) =>
+            {
+                Err(Rejection::Unproven("token in the body"))
+            }
+            _ => Ok(json),
+        }
+    }
+
+    /// One Meta app delivers all its numbers to one URL. A change goes to the tenant's channel for its
+    /// own number, provided that this channel's app secret signed it too.
+    async fn channel_for(
+        &self,
+        services: &Services,
+        number: Option<&str>,
+        request: &Parts,
+        body: &[u8],
+    ) -> anyhow::Result<Option<ChannelId>> {
+        let Some(number) = number.filter(|number| Some(*number) != self.channel.account.number()) else {
+            return Ok(Some(self.channel.id.clone()));
+        };
+        let Some(settings) = services.store.scope(&self.tenant).settings().await? else { return Ok(None) };
+        for channel in settings.channels.values().filter(|channel| channel.account.number() == Some(number)) {
+            if let Proof::Signature { app_secret } = channels::proof_for(&channel.account)
+                && self.signed_with(services, app_secret, request, body).await?
+            {
+                return Ok(Some(channel.id.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn signed_with(
+        &self,
+        services: &Services,
+        secret: &Sealed,
+        request: &Parts,
+        body: &[u8],
+    ) -> anyhow::Result<bool> {
+        let secret = services.store.open(self.tenant.inbound(), secret).await?;
+        Ok(channels::signature_matches(&secret, &request.headers, body))
+    }
+}
+
+impl Rejection {
+    pub fn into_response(self) -> Response<String> {
+        let status = match &self {
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::Unproven(_) => StatusCode::UNAUTHORIZED,
+            Self::Method => StatusCode::METHOD_NOT_ALLOWED,
+            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Malformed(_) => StatusCode::BAD_REQUEST,
+            Self::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        match &self {
+            Self::Unavailable(cause) => {
+                tracing::error!(error = format!("{cause:#}"), "could not accept a webhook")
+            }
+            other => tracing::info!(status = status.as_u16(), reason = %other, "refused a webhook"),
+        }
+        respond(status, "application/json", json!({"error": self.to_string()}).to_string())
+    }
+}
+
+fn respond(status: StatusCode, content_type: &'static str, body: String) -> Response<String> {
+    let response = Response::builder().status(status).header(header::CONTENT_TYPE, content_type);
+    response.header(header::X_CONTENT_TYPE_OPTIONS, "nosniff").body(body).expect("the headers are constant")
+}

@@ -1,0 +1,14 @@
+//! Storage for what is too large for a queue or a table.
+
+use anyhow::Result;
+use async_trait::async_trait;
+
+/// Blobs under this prefix are deleted once no queue can still refer to them.
+pub const SPILL_PREFIX: &str = "spill";
+
+#[async_trait]
+pub trait Blobs: Send + Sync {
+    async fn put(&self, key: &str, bytes: Vec<u8>) -> Result<()>;
+
+    async fn get(&self, key: &str) -> Result<Vec<u8>>;
+}

@@ -1,0 +1,87 @@
+//! Tenants' records in DynamoDB.
+//!
+//! Records can be reached only through a [`Scope`], which puts its tenant's id at the start of every
+//! partition key. The few keys that belong to no tenant are all in [`global`].
+
+pub mod global;
+mod history;
+mod item;
+pub mod keys;
+mod read;
+mod secrets;
+mod settings;
+mod sightings;
+mod write;
+
+use std::{sync::Arc, time::Duration};
+
+use aws_sdk_dynamodb::Client;
+use domain::{
+    ids::{ChannelId, TenantId},
+    secret::Secret,
+    settings::{Channel, Settings},
+};
+use platform::{aws::SdkConfig, cache::Cache, clock::Clock, sealer::Sealer};
+
+pub use crate::{
+    item::Stored,
+    read::Found,
+    settings::MAX_AGENTS_AND_CHANNELS,
+    sightings::Seen,
+    write::{Commit, Conflicts, Write},
+};
+
+/// How long a change of settings may take to reach a running function.
+const SETTINGS_LIFETIME: Duration = Duration::from_secs(30);
+const SECRET_LIFETIME: Duration = Duration::from_mins(5);
+
+/// The tables' names. They are apart so that the pipeline's roles cannot change settings.
+#[derive(Debug, Clone)]
+pub struct Tables {
+    pub settings: String,
+    pub records: String,
+}
+
+pub struct Store {
+    client: Client,
+    tables: Tables,
+    sealer: Arc<dyn Sealer>,
+    clock: Arc<dyn Clock>,
+    settings: Cache<TenantId, Arc<Settings>>,
+    channels: Cache<(TenantId, ChannelId), Arc<Channel>>,
+    secrets: Cache<String, Secret>,
+}
+
+/// One tenant's part of the store.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    store: &'a Store,
+    pub tenant: &'a TenantId,
+}
+
+impl Store {
+    pub fn new(client: Client, tables: Tables, sealer: Arc<dyn Sealer>, clock: Arc<dyn Clock>) -> Self {
+        Self {
+            client,
+            tables,
+            sealer,
+            clock,
+            settings: Cache::new(SETTINGS_LIFETIME),
+            channels: Cache::new(SETTINGS_LIFETIME),
+            secrets: Cache::new(SECRET_LIFETIME),
+        }
+    }
+
+    pub fn on_aws(
+        config: &SdkConfig,
+        tables: Tables,
+        sealer: Arc<dyn Sealer>,
+        clock: Arc<dyn Clock>,
+    ) -> Self {
+        Self::new(Client::new(config), tables, sealer, clock)
+    }
+
+    pub fn scope<'a>(&'a self, tenant: &'a TenantId) -> Scope<'a> {
+        Scope { store: self, tenant }
+    }
+}

@@ -1,0 +1,50 @@
+//! Echoes and statuses. They are filed by clue, with no read, because they often reach us before the
+//! provider's reply has told us which message they are about.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use domain::{
+    ids::ChannelId,
+    sighting::{Clue, Sighting},
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Scope, Write,
+    keys::{self, Record},
+};
+
+const LIFETIME: Duration = Duration::from_hours(90 * 24);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub sighting: Sighting,
+    pub received_at: Timestamp,
+}
+
+impl Record for Seen {
+    fn expires_at(&self) -> Option<Timestamp> {
+        Some(self.received_at + LIFETIME)
+    }
+}
+
+impl Scope<'_> {
+    pub async fn file_sighting(&self, channel: &ChannelId, clue: &Clue, seen: &Seen) -> Result<()> {
+        // The same text may be sent again, so there the latest wins. Elsewhere the furthest status does.
+        let rank = match clue {
+            Clue::Text(_) => seen.received_at.as_millisecond().try_into()?,
+            Clue::Id(_) | Clue::Tag(_) => seen.sighting.status as u64,
+        };
+        let mut write = Write::default();
+        write.raise(keys::sighting(channel, clue), seen, rank);
+        self.commit(write).await.map(|_outranked_or_filed| ())
+    }
+
+    pub async fn sightings(&self, channel: &ChannelId, clues: &[Clue]) -> Result<Vec<Seen>> {
+        let keys: Vec<_> = clues.iter().map(|clue| keys::sighting(channel, clue)).collect();
+        let found = self.get_many(&keys.iter().map(|key| &key.place).collect::<Vec<_>>()).await?;
+        keys.iter().filter_map(|key| found.get(key).transpose()).map(|seen| Ok(seen?.into_inner())).collect()
+    }
+}

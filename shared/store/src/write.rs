@@ -1,0 +1,195 @@
+//! Writes: all or nothing, and conditional on the versions that were read.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use aws_sdk_dynamodb::{
+    operation::{put_item::PutItemError, transact_write_items::TransactWriteItemsError},
+    types::{AttributeValue, Delete, Put, TransactWriteItem},
+};
+use jiff::Timestamp;
+
+use crate::{
+    Scope, Stored, global,
+    item::{self, Item, numeric},
+    keys::{Key, Place, Record},
+};
+
+/// Changes to commit together.
+#[derive(Default)]
+pub struct Write {
+    pub(crate) puts: Vec<Change>,
+    pub(crate) deletes: Vec<Place>,
+}
+
+#[must_use]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Commit {
+    Done,
+    /// Someone else wrote first and nothing was changed. Read again, and decide again.
+    Conflict,
+}
+
+/// Paces the retries of a read, decide and write loop.
+#[derive(Default)]
+pub struct Conflicts(u32);
+
+pub(crate) struct Change {
+    pub place: Place,
+    pub attributes: Item,
+    pub condition: Condition,
+    pub due_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Condition {
+    None,
+    Absent,
+    Version(u64),
+    /// Absent, or at a lower version.
+    Below(u64),
+}
+
+impl Write {
+    /// Saves a record unless it changed since it was read. After a conflict, `stored` is void.
+    pub fn save<T: Record>(&mut self, stored: &mut Stored<T>) {
+        let condition =
+            if stored.version == 0 { Condition::Absent } else { Condition::Version(stored.version) };
+        stored.version += 1;
+        stored.value.add_companions(self);
+        self.push(stored.key.clone(), &stored.value, stored.version, condition);
+    }
+
+    /// Stores a record that must not exist yet.
+    pub fn create<T: Record>(&mut self, key: Key<T>, value: &T) {
+        self.push(key, value, 1, Condition::Absent);
+    }
+
+    /// Stores a record over whatever is there.
+    pub fn put<T: Record>(&mut self, key: Key<T>, value: &T) {
+        self.push(key, value, 1, Condition::None);
+    }
+
+    /// Stores a record unless one of the same or a higher rank is there, which is a conflict.
+    pub fn raise<T: Record>(&mut self, key: Key<T>, value: &T, rank: u64) {
+        self.push(key, value, rank, Condition::Below(rank));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.puts.is_empty() && self.deletes.is_empty()
+    }
+
+    fn push<T: Record>(&mut self, key: Key<T>, value: &T, version: u64, condition: Condition) {
+        let mut attributes = item::encode(value);
+        attributes.insert("version".into(), numeric(version));
+        if let Some(expiry) = value.expires_at() {
+            attributes.insert("expires".into(), numeric(expiry.as_second()));
+        }
+        self.puts.push(Change { place: key.place, attributes, condition, due_at: value.due_at() });
+    }
+}
+
+impl Conflicts {
+    /// Fails once contention has gone on for too long, which leaves the retry to the queue.
+    pub async fn pause(&mut self) -> Result<()> {
+        self.0 += 1;
+        ensure!(self.0 < 10, "the record is too busy");
+        if self.0 > 1 {
+            tokio::time::sleep(Duration::from_millis(fastrand::u64(..=1 << self.0))).await;
+        }
+        Ok(())
+    }
+}
+
+impl Scope<'_> {
+    /// Applies `decide` and saves the outcome, reading and deciding again after each conflict.
+    pub async fn change<T: Record, R>(
+        &self,
+        stored: &mut Stored<T>,
+        mut decide: impl FnMut(&mut T, &mut Write) -> R + Send,
+    ) -> Result<R> {
+        let mut conflicts = Conflicts::default();
+        loop {
+            let (mut next, mut write) = (stored.clone(), Write::default());
+            let outcome = decide(&mut next.value, &mut write);
+            if next.value == stored.value && write.is_empty() {
+                return Ok(outcome);
+            }
+            write.save(&mut next);
+            if self.commit(write).await? == Commit::Done {
+                *stored = next;
+                return Ok(outcome);
+            }
+            conflicts.pause().await?;
+            self.reload(stored).await?;
+        }
+    }
+
+    pub async fn commit(&self, write: Write) -> Result<Commit> {
+        let mut actions = self.actions(write)?;
+        // A transaction costs twice as much as a plain write.
+        match &mut actions[..] {
+            [] => Ok(Commit::Done),
+            [TransactWriteItem { put: put @ Some(_), .. }] => {
+                Box::pin(self.put_one(put.take().unwrap())).await
+            }
+            _ => Box::pin(self.transact(actions)).await,
+        }
+    }
+
+    pub(crate) fn actions(&self, write: Write) -> Result<Vec<TransactWriteItem>> {
+        let mut actions = Vec::new();
+        for change in write.puts {
+            actions.push(TransactWriteItem::builder().put(self.put_of(change)?).build());
+        }
+        for place in write.deletes {
+            let delete =
+                Delete::builder().table_name(self.table_of(&place)).set_key(Some(self.key_of(&place)));
+            actions.push(TransactWriteItem::builder().delete(delete.build()?).build());
+        }
+        Ok(actions)
+    }
+
+    pub(crate) async fn transact(&self, actions: Vec<TransactWriteItem>) -> Result<Commit> {
+        let request = self.store.client.transact_write_items().set_transact_items(Some(actions));
+        let Err(error) = request.send().await else { return Ok(Commit::Done) };
+        if let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) =
+            error.as_service_error()
+            && cancelled
+                .cancellation_reasons()
+                .iter()
+                .any(|reason| matches!(reason.code(), Some("ConditionalCheckFailed" | "TransactionConflict")))
+        {
+            return Ok(Commit::Conflict);
+        }
+        Err(error).context("writing records")
+    }
+
+    async fn put_one(&self, put: Put) -> Result<Commit> {
+        let request = self.store.client.put_item().table_name(put.table_name).set_item(Some(put.item));
+        let request = request.set_condition_expression(put.condition_expression);
+        let sent = request.set_expression_attribute_values(put.expression_attribute_values).send().await;
+        let Err(error) = sent else { return Ok(Commit::Done) };
+        match error.as_service_error() {
+            Some(
+                PutItemError::ConditionalCheckFailedException(_)
+                | PutItemError::TransactionConflictException(_),
+            ) => Ok(Commit::Conflict),
+            _ => Err(error).context("writing a record"),
+        }
+    }
+
+    fn put_of(&self, Change { place, mut attributes, condition, due_at }: Change) -> Result<Put> {
+        attributes.extend(self.key_of(&place));
+        attributes.extend(due_at.into_iter().flat_map(|at| global::due_attributes(&place, at)));
+        let put = Put::builder().table_name(self.table_of(&place)).set_item(Some(attributes));
+        let (expression, version): (_, Option<AttributeValue>) = match condition {
+            Condition::None => return Ok(put.build()?),
+            Condition::Absent => ("attribute_not_exists(pk)", None),
+            Condition::Version(version) => ("version = :version", Some(numeric(version))),
+            Condition::Below(rank) => ("attribute_not_exists(pk) OR version < :version", Some(numeric(rank))),
+        };
+        let values = version.map(|version| Item::from([(":version".into(), version)]));
+        Ok(put.condition_expression(expression).set_expression_attribute_values(values).build()?)
+    }
+}

@@ -1,0 +1,576 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Lastro, AI agents on WhatsApp whose replies are verified before they are sent.
+
+# `lastro serve` reads its tables, queues, time-outs and schedule from this file too.
+
+Parameters:
+  Architecture:
+    Type: String
+    AllowedValues: [x86_64, arm64]
+    Default: x86_64
+  AllowedHosts:
+    Type: String
+    Default: ""
+    Description: Comma-separated private hosts that tenants' URLs may reach.
+  LogRetentionDays:
+    Type: Number
+    AllowedValues: [7, 14, 30, 60, 90, 180, 365]
+    Default: 30
+
+Globals:
+  Function:
+    Runtime: provided.al2023
+    Handler: bootstrap
+    Architectures: [!Ref Architecture]
+    MemorySize: 256
+    Environment:
+      Variables:
+        SETTINGS_TABLE: !Ref Settings
+        RECORDS_TABLE: !Ref Records
+        BUCKET: !Ref Bucket
+        SECRETS_KEY: !GetAtt SecretsKey.Arn
+        ALLOWED_HOSTS: !Ref AllowedHosts
+        INBOX_URL: !Ref Inbox
+        INBOXDLQ_URL: !Ref InboxDlq
+        TURNS_URL: !Ref Turns
+        DRAFTS_URL: !Ref Drafts
+        OUTBOX_URL: !Ref Outbox
+        JOBS_URL: !Ref Jobs
+
+Resources:
+  # Data. All of it outlives the stack.
+
+  Settings:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  Records:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: due_shard, AttributeType: "N"}
+        - {AttributeName: due_at, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      GlobalSecondaryIndexes:
+        - IndexName: due
+          KeySchema:
+            - {AttributeName: due_shard, KeyType: HASH}
+            - {AttributeName: due_at, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      LifecycleConfiguration:
+        Rules:
+          # Longer than a message can spend in a queue and then in its dead-letter queue.
+          - {Id: spill, Prefix: spill/, Status: Enabled, ExpirationInDays: 30}
+
+  SecretsKey:
+    Type: AWS::KMS::Key
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      Description: Seals tenants' secrets.
+      EnableKeyRotation: true
+
+  # Queues. A visibility timeout is just over its function's timeout, since a crash holds a
+  # conversation for that long. The batch driver brings ordinary retries forward.
+
+  Inbox:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
+      VisibilityTimeout: 40
+      MessageRetentionPeriod: 604800
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt InboxDlq.Arn, maxReceiveCount: 8}
+
+  InboxDlq:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      VisibilityTimeout: 60
+      MessageRetentionPeriod: 1209600
+
+  Turns:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
+      VisibilityTimeout: 150
+      MessageRetentionPeriod: 604800
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt TurnsDlq.Arn, maxReceiveCount: 8}
+
+  TurnsDlq:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      VisibilityTimeout: 60
+      MessageRetentionPeriod: 1209600
+
+  Drafts:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
+      VisibilityTimeout: 30
+      MessageRetentionPeriod: 604800
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DraftsDlq.Arn, maxReceiveCount: 8}
+
+  DraftsDlq:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      VisibilityTimeout: 60
+      MessageRetentionPeriod: 1209600
+
+  Outbox:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
+      VisibilityTimeout: 150
+      MessageRetentionPeriod: 604800
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt OutboxDlq.Arn, maxReceiveCount: 8}
+
+  OutboxDlq:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      VisibilityTimeout: 60
+      MessageRetentionPeriod: 1209600
+
+  Jobs:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 60
+      MessageRetentionPeriod: 604800
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt JobsDlq.Arn, maxReceiveCount: 8}
+
+  JobsDlq:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 60
+      MessageRetentionPeriod: 1209600
+
+  # The way in.
+
+  HttpApi:
+    Type: AWS::ApiGatewayV2::Api
+    Properties:
+      Name: !Ref AWS::StackName
+      ProtocolType: HTTP
+
+  # It keeps no access log, since a webhook's path holds its token.
+  HttpStage:
+    Type: AWS::ApiGatewayV2::Stage
+    Properties:
+      ApiId: !Ref HttpApi
+      StageName: $default
+      AutoDeploy: true
+
+  WebhookIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref HttpApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt Webhook.Arn
+      PayloadFormatVersion: "2.0"
+
+  WebhookRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: ANY /webhooks/{proxy+}
+      Target: !Sub integrations/${WebhookIntegration}
+
+  WebhookPermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref Webhook
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${HttpApi}/*
+
+  # Functions, each with a log group and a role of its own. Any stage may enqueue any later step of a
+  # conversation, which is how a duplicate finishes interrupted work.
+
+  Webhook:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: webhook}}
+    Properties:
+      CodeUri: functions/webhook
+      Role: !GetAtt WebhookRole.Arn
+      LoggingConfig: {LogGroup: !Ref WebhookLogs}
+      Timeout: 25
+      # CPU comes with memory, and a cold start is mostly TLS handshakes.
+      MemorySize: 512
+
+  WebhookLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  WebhookRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: webhook
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt WebhookLogs.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:Query]
+                Resource: !GetAtt Settings.Arn
+              - Effect: Allow
+                Action: kms:Decrypt
+                Resource: !GetAtt SecretsKey.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt Inbox.Arn
+              - Effect: Allow
+                Action: s3:PutObject
+                Resource: !Sub ${Bucket.Arn}/spill/*
+
+  Router:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: router}}
+    Properties:
+      CodeUri: functions/router
+      Role: !GetAtt RouterRole.Arn
+      LoggingConfig: {LogGroup: !Ref RouterLogs}
+      Timeout: 20
+      Events:
+        Queue:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Inbox.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  RouterLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  RouterRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: router
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt RouterLogs.Arn
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt Inbox.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Settings.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
+                Resource: !GetAtt Records.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt Turns.Arn, !GetAtt Drafts.Arn, !GetAtt Outbox.Arn, !GetAtt Jobs.Arn]
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${Bucket.Arn}/spill/*
+
+  Brain:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: brain}}
+    Properties:
+      CodeUri: functions/brain
+      Role: !GetAtt BrainRole.Arn
+      LoggingConfig: {LogGroup: !Ref BrainLogs}
+      Timeout: 120
+      Events:
+        Queue:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Turns.Arn
+            # Its waits are long, and a batch's messages are released only together.
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  BrainLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  BrainRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: brain
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt BrainLogs.Arn
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt Turns.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Settings.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:Query]
+                Resource: !GetAtt Records.Arn
+              - Effect: Allow
+                Action: kms:Decrypt
+                Resource: !GetAtt SecretsKey.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt Turns.Arn, !GetAtt Drafts.Arn, !GetAtt Outbox.Arn]
+
+  Verifier:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: verifier}}
+    Properties:
+      CodeUri: functions/verifier
+      Role: !GetAtt VerifierRole.Arn
+      LoggingConfig: {LogGroup: !Ref VerifierLogs}
+      Timeout: 15
+      Events:
+        Queue:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Drafts.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  VerifierLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  VerifierRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: verifier
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt VerifierLogs.Arn
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt Drafts.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Settings.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
+                Resource: !GetAtt Records.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt Turns.Arn, !GetAtt Drafts.Arn, !GetAtt Outbox.Arn]
+
+  Sender:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: sender}}
+    Properties:
+      CodeUri: functions/sender
+      Role: !GetAtt SenderRole.Arn
+      LoggingConfig: {LogGroup: !Ref SenderLogs}
+      Timeout: 120
+      Events:
+        Queue:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Outbox.Arn
+            # Its waits are long, and a batch's messages are released only together.
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  SenderLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  SenderRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: sender
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt SenderLogs.Arn
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt Outbox.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Settings.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
+                Resource: !GetAtt Records.Arn
+              - Effect: Allow
+                Action: kms:Decrypt
+                Resource: !GetAtt SecretsKey.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt Turns.Arn, !GetAtt Drafts.Arn, !GetAtt Outbox.Arn]
+
+  Worker:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: worker}}
+    Properties:
+      CodeUri: functions/worker
+      Role: !GetAtt WorkerRole.Arn
+      LoggingConfig: {LogGroup: !Ref WorkerLogs}
+      Timeout: 30
+      Events:
+        Queue:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Jobs.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  WorkerLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  WorkerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: worker
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt WorkerLogs.Arn
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: !GetAtt Jobs.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Settings.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
+                Resource: !GetAtt Records.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt Turns.Arn, !GetAtt Drafts.Arn, !GetAtt Outbox.Arn]
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${Bucket.Arn}/spill/*
+
+  Scheduler:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: scheduler}}
+    Properties:
+      CodeUri: functions/scheduler
+      Role: !GetAtt SchedulerRole.Arn
+      LoggingConfig: {LogGroup: !Ref SchedulerLogs}
+      Timeout: 50
+      Events:
+        Tick:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 minute)
+
+  SchedulerLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  SchedulerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: scheduler
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt SchedulerLogs.Arn
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !Sub ${Records.Arn}/index/due
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage]
+                Resource: !GetAtt InboxDlq.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: !GetAtt Jobs.Arn
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ${Bucket.Arn}/spill/*
+
+Outputs:
+  BaseUrl:
+    Description: Webhooks go to this address, followed by /webhooks/{tenant}/{channel}/{token}.
+    Value: !GetAtt HttpApi.ApiEndpoint
+  SettingsTable:
+    Description: For `lastro provision --table`.
+    Value: !Ref Settings
+  SecretsKeyArn:
+    Description: For `lastro provision --key`.
+    Value: !GetAtt SecretsKey.Arn
