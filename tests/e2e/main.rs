@@ -1,1 +1,20 @@
+//! End-to-end tests: real handlers, the real store and queues, and stand-in providers on loopback.
 
+mod support;
+
+mod answering;
+mod command;
+mod contacts;
+mod driver;
+mod engine;
+mod events;
+mod faults;
+mod models;
+mod payloads;
+mod queues;
+mod sending;
+mod takeover;
+mod template;
+mod verifier;
+mod webhook;
+mod workspace;

@@ -12,8 +12,11 @@ pub type Text = Option<String>;
 #[serde(default, deny_unknown_fields)]
 pub struct File {
     pub tenant: Tenant,
+    #[serde(deserialize_with = "or_empty")]
     pub models: Tiers,
+    #[serde(deserialize_with = "or_empty")]
     pub agents: Vec<Agent>,
+    #[serde(deserialize_with = "or_empty")]
     pub channels: Vec<Channel>,
 }
 
@@ -52,7 +55,9 @@ pub struct Agent {
     pub name: Text,
     pub enabled: Text,
     pub instructions: Text,
+    #[serde(deserialize_with = "or_empty")]
     pub variables: BTreeMap<String, Text>,
+    #[serde(deserialize_with = "or_empty")]
     pub faq: Vec<FaqEntry>,
     pub fallback_text: Text,
     pub debounce_seconds: Text,
@@ -88,6 +93,13 @@ pub struct Channel {
     pub access_token: Text,
     pub app_secret: Text,
     pub verify_token: Text,
+}
+
+/// A heading with nothing under it, as is left when its entries are commented out.
+fn or_empty<'de, D: serde::Deserializer<'de>, T: Default + Deserialize<'de>>(
+    section: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(section).map(Option::unwrap_or_default)
 }
 
 /// JSON is YAML too, so one parser reads both.

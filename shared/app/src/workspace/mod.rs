@@ -95,7 +95,8 @@ async fn plan(
     let root = Section::root(env);
     let profile = profile(&root.at("tenant"), &file.tenant)?;
     let old = store.scope(&profile.id).current_settings().await?;
-    let secrets = Secrets { store, guard, tenant: &profile.id, old: old.as_ref() };
+    let known = old.iter().flat_map(Settings::secrets).cloned().collect::<Vec<_>>().into();
+    let secrets = Secrets { store, guard, tenant: &profile.id, known };
     let models = model::tiers(&root.at("models"), &file.models, &secrets).await?;
     if file.agents.len() + file.channels.len() > MAX_AGENTS_AND_CHANNELS {
         bail!(

@@ -1,10 +1,11 @@
 //! The secrets of a workspace file, and the addresses that they are tied to.
 
+use std::sync::Mutex;
+
 use anyhow::Result;
 use domain::{
     ids::TenantId,
     secret::{Binding, Sealed, Secret},
-    settings::Settings,
 };
 use platform::guard::Guard;
 use store::Store;
@@ -19,7 +20,8 @@ pub struct Secrets<'a> {
     pub store: &'a Store,
     pub guard: &'a Guard,
     pub tenant: &'a TenantId,
-    pub old: Option<&'a Settings>,
+    /// The tenant's stored secrets, and those sealed since.
+    pub known: Mutex<Vec<Sealed>>,
 }
 
 impl Secrets<'_> {
@@ -30,12 +32,15 @@ impl Secrets<'_> {
         if plain.len() > MAX_SECRET_BYTES || plain.contains(char::is_control) {
             return Err(field.mistake("a secret must be one line of at most 4 KB; copy it again").into());
         }
-        let stored =
-            self.old.into_iter().flat_map(Settings::secrets).find(|sealed| sealed.matches(binding, plain));
-        match stored {
-            Some(sealed) if self.store.open(binding, sealed).await.is_ok() => Ok(sealed.clone()),
-            _ => self.store.seal(binding, &Secret::new(plain)).await,
+        let known = self.known.lock().unwrap().iter().rfind(|sealed| sealed.matches(binding, plain)).cloned();
+        if let Some(sealed) = known
+            && self.store.open(binding, &sealed).await.is_ok()
+        {
+            return Ok(sealed);
         }
+        let sealed = self.store.seal(binding, &Secret::new(plain)).await?;
+        self.known.lock().unwrap().push(sealed.clone());
+        Ok(sealed)
     }
 
     /// Errors do not quote the address, which may hold a password.

@@ -25,12 +25,16 @@ pub fn to_whatsapp(markdown: &str) -> String {
 /// link definition and so remove it.
 fn shield(markdown: &str) -> (String, Vec<&str>) {
     let (mut source, mut shielded) = (String::new(), vec![":"]);
+    let mut in_brackets = false;
     for span in LinkFinder::new().url_must_have_scheme(false).spans(markdown) {
         if span.kind().is_some() {
+            in_brackets = source.ends_with('<') && markdown[span.end()..].starts_with('>');
+            source.truncate(source.len() - usize::from(in_brackets));
             source += &format!("{SHIELD}{}{SHIELD}", shielded.len());
             shielded.push(span.as_str());
         } else {
-            source += &span.as_str().replace("]:", &format!("]{SHIELD}0{SHIELD}"));
+            source +=
+                &span.as_str()[usize::from(in_brackets)..].replace("]:", &format!("]{SHIELD}0{SHIELD}"));
         }
     }
     (source, shielded)

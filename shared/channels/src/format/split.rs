@@ -111,5 +111,7 @@ fn is_one_number(before: &str, after: &str) -> bool {
 /// A heading, or a line that ends in a colon, belongs with what follows.
 fn leads_in(line: &str) -> bool {
     line.trim_end_matches('*').ends_with(':')
-        || (line.starts_with('*') && line.ends_with('*') && line.matches('*').count() == 2)
+        || (line.starts_with('*')
+            && line.strip_suffix('*').is_some_and(|title| !title.ends_with(['.', '!', '?']))
+            && line.matches('*').count() == 2)
 }

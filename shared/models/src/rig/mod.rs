@@ -2,6 +2,7 @@
 
 mod reply;
 mod request;
+mod transport;
 
 use std::sync::Arc;
 
@@ -14,13 +15,13 @@ use platform::{clock::Clock, http::Http};
 use rig_core::{
     DynModel,
     providers::{
-        anthropic::AnthropicConfig,
+        anthropic::{AnthropicConfig, ToolInputStreaming},
         gemini::GeminiConfig,
         openai::{OpenAIConfig, wire::Dialect},
     },
 };
-use rig_reqwest::ReqwestClient;
 
+use self::transport::Transport;
 use crate::{Completer, Completion, ModelError, Request};
 
 /// Plain chat completions, without the rules that rig applies to OpenAI's own models.
@@ -43,7 +44,7 @@ impl Completer for Providers {
             .http
             .client_for(&model.base_url)
             .map_err(|error| ModelError::permanent(error.to_string()))?;
-        let endpoint = endpoint(model, key.expose(), client.clone().into());
+        let endpoint = endpoint(model, key.expose(), Transport(client.clone()));
         let call = endpoint.call(request::build(model, request));
         match tokio::time::timeout(request.timeout, call).await {
             Ok(Ok(response)) => reply::read(&response),
@@ -53,12 +54,13 @@ impl Completer for Providers {
     }
 }
 
-fn endpoint(model: &Model, key: &str, http: ReqwestClient) -> DynModel<rig_core::operation::Completion> {
+fn endpoint(model: &Model, key: &str, http: Transport) -> DynModel<rig_core::operation::Completion> {
     let (url, name) = (model.base_url.as_str().trim_end_matches('/'), &model.name);
     match model.provider {
         ModelProvider::Anthropic => {
             let mut messages = AnthropicConfig::new(key).with_base_url(url).connect(http).completion(name);
-            messages.wire = messages.wire.with_prompt_caching();
+            messages.wire =
+                messages.wire.with_prompt_caching().with_tool_input_streaming(ToolInputStreaming::Off);
             messages.erase()
         }
         ModelProvider::Gemini => {

@@ -1,0 +1,135 @@
+//! The `lastro` binary itself.
+
+use std::{
+    io::{BufRead, BufReader, Lines, Write},
+    path::Path,
+    process::{Child, ChildStdout, Command, Stdio},
+    sync::Arc,
+};
+
+use platform::clock::SystemClock;
+
+use crate::support::{bodies::Text, *};
+
+pub struct Server {
+    process: Child,
+    pub url: String,
+    pub output: Lines<BufReader<ChildStdout>>,
+}
+
+pub fn lastro(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lastro"));
+    command.args(arguments).current_dir(folder).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+}
+
+impl Server {
+    pub fn start(command: &mut Command) -> Self {
+        let mut process = command.args(["--listen", "127.0.0.1:0"]).spawn().unwrap();
+        let mut output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let url = output.find_map(|line| {
+            Some(line.unwrap().split_once("listening on ")?.1.split(',').next()?.to_owned())
+        });
+        Self { process, url: url.expect("the server did not start"), output }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn a_first_run_has_a_demo_to_chat_with_and_keeps_its_folder_to_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Server::start(&mut lastro(folder.path(), &[]));
+    let mut chat = lastro(folder.path(), &["chat"]).spawn().unwrap();
+    chat.stdin.take().unwrap().write_all(b"Quanto custa o bolo?\nQuero reclamar\n").unwrap();
+    let said = String::from_utf8(chat.wait_with_output().unwrap().stdout).unwrap();
+    assert!(
+        ["Modo sem IA", "R$ 42,00", "com uma pessoa da equipe"].iter().all(|text| said.contains(text)),
+        "{said}"
+    );
+
+    let second = lastro(folder.path(), &["serve", "--listen", "127.0.0.1:0"]).output().unwrap();
+    assert!(
+        !second.status.success()
+            && String::from_utf8_lossy(&second.stderr).contains("another lastro process")
+    );
+
+    if cfg!(unix) {
+        Command::new("sh").args(["-c", &format!("kill -INT {}", server.process.id())]).status().unwrap();
+        assert!(server.process.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn the_demo_follows_the_key_in_the_environment() {
+    let folder = tempfile::tempdir().unwrap();
+    for (key, expected) in [
+        ("UNRELATED", "no-model"),
+        ("GEMINI_API_KEY", "gemini-"),
+        ("ANTHROPIC_API_KEY", "claude-"),
+        ("OPENAI_API_KEY", "gpt-"),
+    ] {
+        let mut server = Server::start(lastro(folder.path(), &[]).env(key, "example-key"));
+        assert!(server.output.next().unwrap().unwrap().contains(expected));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_signed_webhook_is_answered_once_through_a_kill() {
+    let calls = Arc::new(Calls::default());
+    let (model, providers) = (Model::new(calls.clone()), Providers::new(Arc::new(SystemClock), calls));
+    let mut file = App::workspace(&listen(model.routes().merge(providers.routes())).await);
+    file["agents"][0]["debounce_seconds"] = json!(0);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("aurora.json"), file.to_string()).unwrap();
+    let start = || {
+        Server::start(&mut lastro(
+            folder.path(),
+            &["serve", "--workspace", "aurora.json", "--allow-host", "127.0.0.1"],
+        ))
+    };
+    let post = async |server: &Server, body: Vec<u8>| {
+        let request = reqwest::Client::builder()
+            .no_proxy()
+            .build()
+            .unwrap()
+            .post(format!("{}/webhooks/aurora/meta/{TOKEN}", server.url));
+        request
+            .header("x-hub-signature-256", App::sign(secrets::META_APP, &body).unwrap())
+            .body(body)
+            .send()
+            .await
+            .unwrap()
+            .status()
+    };
+    let text = |text| {
+        Text { id: bodies::new_id(), chat: MARINA, text, from_me: false, at: jiff::Timestamp::now() }
+            .body(Meta)
+            .to_string()
+    };
+    let replies = async |count| {
+        while providers.world().sent.len() < count {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+
+    let (server, hold, first) = (start(), model.hold.write().await, text("um"));
+    assert_eq!(post(&server, first.clone().into()).await, 200);
+    model.asked.notified().await;
+    drop((server, hold));
+    let server = start();
+    tokio::time::timeout(seconds(60), replies(1)).await.unwrap();
+    assert_eq!(post(&server, first.into()).await, 200);
+    assert_eq!(post(&server, text("dois").into()).await, 200);
+    tokio::time::timeout(seconds(60), replies(2)).await.unwrap();
+    assert_eq!(
+        providers.world().sent.iter().map(|sent| sent.text.clone()).collect::<Vec<_>>(),
+        ["Re: um", "Re: dois"]
+    );
+    assert_eq!(post(&server, vec![b' '; pipeline::webhook::MAX_BODY_BYTES + 1]).await, 413);
+}

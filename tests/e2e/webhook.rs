@@ -1,0 +1,154 @@
+//! Strangers, bad input, and what must never leave the webhook.
+
+use domain::message::Revised;
+use pipeline::{
+    webhook::MAX_BODY_BYTES,
+    work::{INBOX, TURNS},
+};
+
+use crate::support::*;
+
+#[tokio::test]
+async fn strangers_are_refused_and_nothing_is_stored() {
+    let app = App::start().await;
+    let body = |provider| app.text(MARINA, "Oi").body(provider).to_string();
+    let forged = body(Uazapi).replace(secrets::UAZAPI, "wrong");
+    for (path, signed_with, body, expected) in [
+        ("aurora/evolution/wrong".into(), "", body(Evolution), 404),
+        ("aurora/evolution/".into(), "", body(Evolution), 404),
+        (format!("aurora/other/{TOKEN}"), "", body(Evolution), 404),
+        (format!("other/evolution/{TOKEN}"), "", body(Evolution), 404),
+        (format!("aurora%23x/evolution/{TOKEN}"), "", body(Evolution), 404),
+        (format!("aurora/uazapi/{TOKEN}"), "", forged, 401),
+        (format!("aurora/uazapi/{TOKEN}"), "", "{}".into(), 401),
+        (format!("aurora/meta/{TOKEN}"), "wrong", body(Meta), 401),
+        (format!("aurora/meta/{TOKEN}"), "", body(Meta), 401),
+        ("aurora/meta/wrong".into(), secrets::META_APP, body(Meta), 404),
+    ] {
+        let signature = App::sign(signed_with, body.as_bytes()).filter(|_| !signed_with.is_empty());
+        assert_eq!(
+            app.request("POST", &format!("/webhooks/{path}"), signature, body.as_bytes()).await.status(),
+            expected,
+            "{path}"
+        );
+    }
+    assert!(app.calls.made("").iter().all(|call| call == "store GetItem"));
+}
+
+#[tokio::test]
+async fn metas_handshake_returns_the_challenge_only_for_the_right_token() {
+    let app = App::start().await;
+    for (token, status) in [(secrets::META_VERIFY, 200), ("wrong", 401)] {
+        let uri = format!(
+            "/webhooks/aurora/meta/{TOKEN}?hub.mode=subscribe&hub.verify_token={token}&hub.challenge=12%2034"
+        );
+        let response = app.request("GET", &uri, None, b"").await;
+        assert_eq!((response.status().as_u16(), response.body() == "12 34"), (status, status == 200));
+    }
+}
+
+#[tokio::test]
+async fn malformed_and_oversized_bodies_are_refused() {
+    let app = App::start().await;
+    let deep = "[".repeat(100_000);
+    for provider in PROVIDERS {
+        for body in [&b"{\"event\":"[..], b"", b"[]", b"null", b"\xff\xfe", deep.as_bytes()] {
+            assert_eq!(app.post_bytes(provider, body).await, 400);
+        }
+        assert_eq!(app.post_bytes(provider, &vec![b' '; MAX_BODY_BYTES + 1]).await, 413);
+    }
+    assert!(app.calls.made("queue").is_empty());
+}
+
+#[tokio::test]
+async fn an_authentic_event_of_unknown_kind_is_acknowledged() {
+    let app = App::start().await;
+    app.post(Evolution, &bodies::evolution("labels.edit", json!({}))).await;
+    app.post(Uazapi, &json!({"EventType": "labels", "token": secrets::UAZAPI})).await;
+    app.post(Meta, &bodies::meta("account_update", json!({}))).await;
+    assert!(app.calls.made("queue").is_empty());
+}
+
+#[tokio::test]
+async fn a_failed_enqueue_asks_the_provider_to_retry() {
+    let app = App::start().await;
+    app.calls.fail_all("queue send");
+    assert_eq!(app.post_bytes(Meta, app.text(MARINA, "Oi").body(Meta).to_string().as_bytes()).await, 503);
+}
+
+#[tokio::test]
+async fn an_event_name_appended_to_the_url_is_accepted() {
+    let app = App::start().await;
+    let body = app.text(MARINA, "Oi").body(Evolution).to_string();
+    app.request(
+        "POST",
+        &format!("/webhooks/aurora/evolution/{TOKEN}/messages-upsert"),
+        None,
+        body.as_bytes(),
+    )
+    .await;
+    app.drain().await;
+    assert_eq!(app.received(MARINA), ["Re: Oi"]);
+}
+
+#[tokio::test]
+async fn the_largest_text_and_characters_that_sqs_refuses_are_stored_whole() {
+    let app = App::start().await;
+    app.model.always(|_| Say::text("Recebido."));
+    for text in ["a\u{0}\u{1b}\u{fffe}\u{ffff}b".to_owned(), "😀".repeat(65_536), "\u{1}".repeat(65_536)] {
+        assert_eq!(app.ask(Evolution, MARINA, &text).await, ["Recebido."]);
+        assert!(
+            app.messages(Evolution, MARINA)
+                .await
+                .iter()
+                .any(|message| message.content.text.as_ref() == Some(&text))
+        );
+    }
+    assert!(app.deliveries.lock().unwrap().iter().all(|(_, delivery)| delivery.body.len() < 64_000));
+}
+
+#[tokio::test]
+async fn a_batch_is_routed_by_number_and_only_to_a_channel_whose_secret_signed_it() {
+    for (app_secret, answered) in [(secrets::META_APP, true), ("another-apps-secret", false)] {
+        let mut second = App::workspace("${URL}")["channels"][2].clone();
+        merge(
+            &mut second,
+            &json!({"slug": "filial", "phone_number_id": "100000000000502", "app_secret": app_secret}),
+        );
+        let app = App::with(json!({"channels": [{}, {}, {}, second]})).await;
+        app.post(Meta, &bodies::sample("meta/batch_two_numbers")).await;
+        app.steps(&[INBOX, TURNS]).await;
+        assert_eq!(app.model.prompts().iter().any(|prompt| prompt.contains("Tem horário amanhã?")), answered);
+        assert_eq!(app.messages(Meta, MARINA).await.len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn an_edit_or_deletion_finds_its_message_even_when_it_arrives_first() {
+    let app = App::start().await;
+    for sample in ["edited", "deleted", "text", "reply_quote"] {
+        app.post(Evolution, &bodies::sample(&format!("evolution/{sample}"))).await;
+        app.steps(&[INBOX]).await;
+    }
+    app.drain().await;
+    let messages = app.messages(Evolution, MARINA).await;
+    assert_eq!((messages[0].revised, messages[1].revised), (Some(Revised::Edited), Some(Revised::Deleted)));
+    app.ask(Evolution, MARINA, "E então?").await;
+    let asked = app.model.last_prompt().texts("user").concat();
+    assert!(asked.contains("no sábado?") && !asked.contains("Pode ser esse mesmo"));
+}
+
+#[tokio::test]
+async fn no_secret_enters_a_queue_the_store_or_a_prompt() {
+    let app = App::start().await;
+    app.configure(json!({"tenant": {"slug": "boreal"}})).await.unwrap();
+    for (provider, sample) in
+        [(Evolution, "evolution/text"), (Uazapi, "uazapi/text"), (Meta, "meta/button_reply")]
+    {
+        app.post(provider, &bodies::sample(sample)).await;
+    }
+    app.drain().await;
+    let everything = format!("{}{:?}", app.calls.bodies(), app.model.prompts());
+    assert!(everything.contains("pão de queijo") && everything.contains("boreal#settings"));
+    assert_eq!(secrets::ALL.iter().find(|secret| everything.contains(*secret)), None);
+}

@@ -1,0 +1,94 @@
+//! Workspace files.
+
+use domain::{secret::Secret, settings::Settings};
+
+use crate::support::*;
+
+async fn settings(app: &App, tenant: &str) -> Option<Settings> {
+    app.services.store.scope(&tenant.parse().unwrap()).current_settings().await.unwrap()
+}
+
+#[tokio::test]
+async fn applying_again_changes_nothing() {
+    let app = App::start().await;
+    assert!(!app.configure(json!({})).await.unwrap());
+    assert_eq!(app.calls.made("store"), ["store Query"]);
+    assert!(app.configure(json!({"agents": [{"variables": {"bolo": "R$ 45,00"}}]})).await.unwrap());
+    app.ask(Meta, MARINA, "Oi").await;
+    assert!(app.model.last_prompt().contains("R$ 45,00"));
+}
+
+#[tokio::test]
+async fn values_are_read_as_typed() {
+    let app = App::start().await;
+    let file = "\u{feff}# A title\r\ntenant: {slug: nova, locale: PT_br, timezone: america/manaus}\r\nagents:\r\n  - slug: bia\r\n    \
+                pacing: No\r\n    debounce_seconds: 2,5\r\n    instructions: 'R${{preco}} em ${URL}, $${URL}'\r\n    \
+                variables: {preco: 42.50, cep: 01310, aberto: no}\r\nchannels:\r\n";
+    app.apply(&[file]).await.unwrap();
+    let settings = settings(&app, "nova").await.unwrap();
+    let agent = settings.agents.values().next().unwrap();
+    assert_eq!(agent.fill(&agent.instructions), format!("R$42.50 em {}, ${{URL}}", app.url));
+    assert_eq!(json!(agent.variables), json!({"preco": "42.50", "cep": "01310", "aberto": "no"}));
+    assert_eq!((agent.pacing, agent.timing.debounce), (false, Duration::from_millis(2500)));
+    assert_eq!(settings.profile.timezone.iana_name(), Some("America/Manaus"));
+}
+
+#[tokio::test]
+async fn a_mistake_names_the_file_the_field_and_the_fix() {
+    let app = App::start().await;
+    for (patch, field, fix) in [
+        (json!({"tenant": {"slug": "Padaria Aurora"}}), "tenant.slug", "lower-case"),
+        (json!({"tenant": {"timezone": "Brasil"}}), "tenant.timezone", "America/Sao_Paulo"),
+        (
+            json!({"models": {"default": {"provider": "claude"}}}),
+            "models.default.provider",
+            "one of anthropic",
+        ),
+        (json!({"models": {"default": {"api_key": "${NOPE}"}}}), "models.default.api_key", "NOPE is not set"),
+        (
+            json!({"models": {"default": {"base_url": "http://10.0.0.1/v1"}}}),
+            "models.default.base_url",
+            "--allow-host 10.0.0.1",
+        ),
+        (
+            json!({"models": {"default": {"base_url": "evo.example.com"}}}),
+            "models.default.base_url",
+            "https://",
+        ),
+        (json!({"agents": [{"debounce": 5}]}), "agents[0]", "debounce_seconds"),
+        (json!({"agents": [{"debounce_seconds": -1}]}), "agents[0].debounce_seconds", "from 0 to 30"),
+        (json!({"agents": [{"pause_hours": "1.000"}]}), "agents[0].pause_hours", "thousands separator"),
+        (json!({"agents": [{"instructions": "Custa {{torta}}"}]}), "agents[0].instructions", "add `torta`"),
+        (json!({"agents": [{"instructions": ["a"]}]}), "agents[0].instructions", "quotes"),
+        (json!({"agents": [{}, {"slug": "clara"}]}), "agents[1].slug", "its own"),
+        (json!({"channels": [{"agent": "bia"}]}), "channels[0].agent", "one of clara"),
+        (json!({"channels": [{"instance": null}]}), "channels[0].instance", "is missing"),
+        (json!({"channels": [{"webhook_token": "short"}]}), "channels[0].webhook_token", "openssl rand"),
+        (json!({"channels": [{}, {}, {"api_key": "k"}]}), "channels[2].api_key", "access_token"),
+    ] {
+        let error = format!("{:#}", app.configure(patch).await.unwrap_err());
+        assert!(error.starts_with(&format!("file0.yaml: {field}")) && error.contains(fix), "{error}");
+        assert!(secrets::ALL.iter().all(|secret| !error.contains(secret)), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn nothing_is_applied_if_any_file_has_a_mistake() {
+    let app = App::start().await;
+    for second in ["tenant: {slug: outra}\nagents: [{}]", "tenant: {slug: nova}", "tenant: [", ""] {
+        let error = app.apply(&["tenant: {slug: nova}", second]).await.err().unwrap();
+        assert!(format!("{error:#}").starts_with("file1.yaml: "), "{error:#}");
+        assert_eq!(settings(&app, "nova").await, None);
+    }
+}
+
+#[tokio::test]
+async fn a_secret_opens_only_for_its_own_tenant_and_destination() {
+    let app = App::start().await;
+    let (store, other) = (&app.services.store, "boreal".parse::<domain::ids::TenantId>().unwrap());
+    let (url, elsewhere) = ("https://a.example".parse().unwrap(), "https://b.example".parse().unwrap());
+    let sealed = store.seal(app.tenant.outbound(&url), &Secret::new("key")).await.unwrap();
+    assert_eq!(store.open(app.tenant.outbound(&url), &sealed).await.unwrap().expose(), "key");
+    assert!(store.open(other.outbound(&url), &sealed).await.is_err());
+    assert!(store.open(app.tenant.outbound(&elsewhere), &sealed).await.is_err());
+}
