@@ -1,0 +1,109 @@
+"""A tenant on the stand-ins, and the webhooks that Meta would deliver for it."""
+
+import asyncio
+import hmac
+import itertools
+import json
+import subprocess
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from .processes import LOOPBACK
+from .standins import Meta, Model, Providers
+from .template import Json
+
+SLUG = "aurora"
+WEBHOOK_TOKEN = "a-webhook-token-for-tests-only"
+WEBHOOK_PATH = f"/webhooks/{SLUG}/oficial/{WEBHOOK_TOKEN}"
+APP_SECRET = "app-secret"
+VERIFY_TOKEN = "verify-token"
+FALLBACK = "Uma pessoa da equipe já vai falar com você."
+# The instructions back this price, so the verifier passes it.
+PRICE_REPLY = "O bolo custa R$ 42,00."
+
+PHONES = map(str, itertools.count(5511955500001))
+
+
+@dataclass
+class Message:
+    """A text from a contact who has not written before."""
+
+    text: str
+    phone: str = field(default_factory=lambda: next(PHONES))
+
+    def as_json(self) -> Json:
+        return {
+            "from": self.phone,
+            "id": f"wamid.{uuid4().hex}",
+            "timestamp": str(int(time.time())),
+            "type": "text",
+            "text": {"body": self.text},
+        }
+
+
+@dataclass
+class Delivery:
+    body: bytes
+    headers: dict[str, str]
+
+
+def delivery(*messages: Message, secret: str = APP_SECRET) -> Delivery:
+    value = {
+        "messaging_product": "whatsapp",
+        "metadata": {"display_phone_number": "5511955400100", "phone_number_id": Meta.NUMBER_ID},
+        "contacts": [{"profile": {"name": "Marina"}, "wa_id": message.phone} for message in messages],
+        "messages": [message.as_json() for message in messages],
+    }
+    entry = {"id": "200000000000601", "changes": [{"field": "messages", "value": value}]}
+    body = json.dumps({"object": "whatsapp_business_account", "entry": [entry]}).encode()
+    signature = hmac.digest(secret.encode(), body, "sha256").hex()
+    return Delivery(body, {"content-type": "application/json", "x-hub-signature-256": f"sha256={signature}"})
+
+
+def write_workspace(folder: Path, providers: Providers, debounce_seconds: float = 0) -> Path:
+    model = {
+        "provider": "openai-compatible",
+        "base_url": providers.model_url,
+        "api_key": Model.KEY,
+        "model": Model.NAME,
+    }
+    agent = {
+        "slug": "clara",
+        "instructions": "Você atende a padaria. O bolo custa {{bolo}}.",
+        "variables": {"bolo": "R$ 42,00"},
+        "fallback_text": FALLBACK,
+        "debounce_seconds": debounce_seconds,
+        "pacing": False,
+    }
+    channel = {
+        "slug": "oficial",
+        "provider": "meta",
+        "agent": "clara",
+        "webhook_token": WEBHOOK_TOKEN,
+        "base_url": providers.meta_url,
+        "phone_number_id": Meta.NUMBER_ID,
+        "access_token": Meta.KEY,
+        "app_secret": APP_SECRET,
+        "verify_token": VERIFY_TOKEN,
+    }
+    tenant = {"slug": SLUG, "name": "Padaria Aurora", "timezone": "America/Sao_Paulo", "locale": "pt-BR"}
+    workspace = {"tenant": tenant, "models": {"default": model}, "agents": [agent], "channels": [channel]}
+    path = folder / "workspace.json"
+    path.write_text(json.dumps(workspace))
+    return path
+
+
+async def provision(
+    binaries: Path, providers: Providers, table: str, key: str, environment: Mapping[str, str]
+) -> None:
+    with TemporaryDirectory() as folder:
+        options = ["--table", table, "--key", key, "--allow-host", LOOPBACK]
+        command = [binaries / "lastro", "provision", *options, write_workspace(Path(folder), providers)]
+        # On a thread, since the backends that it calls may be served by this event loop.
+        await asyncio.to_thread(
+            subprocess.run, list(map(str, command)), env=environment, stdout=subprocess.DEVNULL, check=True
+        )
