@@ -1,0 +1,117 @@
+"""Runs each function on what the functions before it enqueued, with every backend behind TLS."""
+
+import ssl
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import trustme
+
+from tests.stack import standins, template, tenant
+from tests.stack.processes import LOOPBACK, NOWHERE, aws_environment
+from tests.stack.template import Json
+
+from . import runtime
+from .backends import Backends
+from .measure import spread, table
+
+WARM_EVENTS = 200
+
+
+def webhook_event() -> Json:
+    webhook = tenant.delivery(tenant.Message("Quanto custa o bolo?"))
+    return {
+        "version": "2.0",
+        "rawPath": tenant.WEBHOOK_PATH,
+        "rawQueryString": "",
+        "headers": webhook.headers | {"host": "lastro.example"},
+        "requestContext": {"stage": "$default", "timeEpoch": 0, "http": {"method": "POST"}},
+        "body": webhook.body.decode(),
+        "isBase64Encoded": False,
+    }
+
+
+# An event for each function that reads no queue.
+EVENTS: dict[str, Callable[[], Json]] = {"Webhook": webhook_event, "Scheduler": dict}
+
+
+async def report(binaries: Path, folder: Path, starts: int) -> str:
+    source, backends = template.load(), Backends()
+    functions = template.functions(source).values()
+    tls, roots = certificates(folder)
+    runs, calls = defaultdict(list), defaultdict(list)
+    async with AsyncExitStack() as servers:
+        providers = await servers.enter_async_context(standins.providers(tls))
+        providers.model.unscripted = tenant.PRICE_REPLY
+        # A port each, since on AWS each service costs a handshake of its own.
+        endpoints = {
+            f"AWS_ENDPOINT_URL_{name}": await servers.enter_async_context(
+                standins.serving(backends.handle, tls)
+            )
+            for name in ("DYNAMODB", "KMS", "SQS")
+        }
+        settings = variables(source, endpoints["AWS_ENDPOINT_URL_SQS"])
+        environment = aws_environment(NOWHERE) | endpoints | settings | {"SSL_CERT_FILE": str(roots)}
+        await tenant.provision(binaries, providers, "Settings", "SecretsKey", environment)
+        for _ in range(starts):
+            for function in in_flow_order(list(functions)):
+                if function.queue:
+                    events = [{"Records": [message]} for message in backends.queues.pop(function.queue)]
+                else:
+                    events = [EVENTS[function.name]() for _ in range(1 + WARM_EVENTS)]
+                before = backends.calls
+                run = await runtime.run(binaries / function.binary, environment, events, folder / "log")
+                runs[function].append(run)
+                calls[function].append((backends.calls - before) / len(events))
+        providers.require_replies(starts * (1 + WARM_EVENTS), tenant.PRICE_REPLY)
+    head = [
+        "Function",
+        "Init, ms",
+        "First response, ms",
+        "Warm CPU, ms",
+        "Peak RSS, MiB",
+        "AWS calls",
+        "File, MB",
+    ]
+    rows = (
+        [
+            function.binary,
+            spread(run.init_ms for run in runs[function]),
+            spread(run.first_response_ms for run in runs[function]),
+            spread((run.warm_cpu_ms for run in runs[function]), digits=2),
+            spread(run.peak_mib for run in runs[function]),
+            f"{max(calls[function]):.0f}",
+            f"{(binaries / function.binary).stat().st_size / 1e6:.1f}",
+        ]
+        for function in functions
+    )
+    trusted = roots.read_text().count("BEGIN CERTIFICATE")
+    method = f"{starts} starts, each with {WARM_EVENTS} warm events and {trusted} root certificates to load."
+    return f"{method}\n\n{table(head, rows)}"
+
+
+def in_flow_order(functions: list[template.Function]) -> list[template.Function]:
+    """The template lists the pipeline in order, and the worker reads what the scheduler enqueues."""
+    return sorted(functions, key=lambda function: {"Scheduler": 1, "Worker": 2}.get(function.name, 0))
+
+
+def variables(source: Json, sqs: str) -> dict[str, str]:
+    """The template's environment, with each resource named by its logical id."""
+    queues = template.of_type(source, "AWS::SQS::Queue")
+    values = {queue: f"{sqs}/000000000000/{queue}" for queue in queues} | {"AllowedHosts": LOOPBACK}
+    declared = source["Globals"]["Function"]["Environment"]["Variables"]
+    targets = {name: template.logical_id(reference) for name, reference in declared.items()}
+    return {name: values.get(target, target) for name, target in targets.items()}
+
+
+def certificates(folder: Path) -> tuple[ssl.SSLContext, Path]:
+    """A server's context, and the system's whole bundle plus its issuer, so that loading roots costs."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(LOOPBACK).configure_cert(context)
+    system = ssl.get_default_verify_paths().cafile
+    if system is None:
+        raise RuntimeError("found no bundle of root certificates; name one in SSL_CERT_FILE")
+    roots = folder / "roots.pem"
+    roots.write_bytes(Path(system).read_bytes() + b"\n" + authority.cert_pem.bytes())
+    return context, roots

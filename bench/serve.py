@@ -1,0 +1,128 @@
+"""Loads `lastro serve` from webhook to send, with a new data folder for each run."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aiohttp import ClientSession
+
+from tests.stack import standins, tenant
+from tests.stack.processes import LOOPBACK, NOWHERE, aws_environment, free_port, is_listening, running, until
+
+from .measure import cpu_seconds, peak_mib, percentile, resident_mib, spread, table
+
+SMALL = "Quanto custa o bolo?"
+WINDOW_SECONDS, MODEL_SECONDS = 5, 4
+
+
+@dataclass(frozen=True)
+class Load:
+    name: str
+    text: str
+    clients: int
+    answers: int
+
+
+LOADS = [
+    Load("20 bytes", SMALL, clients=1, answers=200),
+    Load("20 bytes", SMALL, clients=8, answers=1000),
+    Load("4 KB", "brigadeiro, " * 333, clients=8, answers=1000),
+    Load("64 KB", "brigadeiro, " * 5333, clients=8, answers=300),
+]
+
+
+@dataclass
+class Server:
+    pid: int
+    url: str
+    ready_ms: float
+    providers: standins.Providers
+    http: ClientSession
+    answers: int = 0
+
+    async def ask(self, text: str) -> float:
+        """Milliseconds from posting a new contact's webhook to Meta's receipt of the reply."""
+        message = tenant.Message(text)
+        webhook, started = tenant.delivery(message), time.perf_counter()
+        url = self.url + tenant.WEBHOOK_PATH
+        async with self.http.post(url, data=webhook.body, headers=webhook.headers) as response:
+            await response.read()
+        await self.providers.meta.reply_to(message.phone)
+        self.answers += 1
+        return (time.perf_counter() - started) * 1000
+
+
+@asynccontextmanager
+async def server(binaries: Path, parent: Path, debounce_seconds: float = 0) -> AsyncIterator[Server]:
+    async with standins.providers() as providers, ClientSession(raise_for_status=True) as http:
+        providers.model.unscripted = tenant.PRICE_REPLY
+        with TemporaryDirectory(dir=parent) as folder:
+            workspace, port = tenant.write_workspace(Path(folder), providers, debounce_seconds), free_port()
+            url, started = f"http://{LOOPBACK}:{port}", time.perf_counter()
+            command: list[str | Path] = [binaries / "lastro", "serve", "--data", Path(folder, "data")]
+            command += ["--listen", str(port), "--workspace", workspace, "--allow-host", LOOPBACK]
+            with running(command, aws_environment(NOWHERE), Path(folder, "log")) as process:
+                await until(lambda: is_listening(port), "lastro to listen", every=0.001)
+                async with http.get(f"{url}/healthz"):
+                    ready_ms = (time.perf_counter() - started) * 1000
+                serving = Server(process.pid, url, ready_ms, providers, http)
+                yield serving
+                providers.require_replies(serving.answers, tenant.PRICE_REPLY)
+
+
+async def report(binaries: Path, folder: Path, starts: int, runs: int) -> str:
+    ready, idle = [], []
+    for _ in range(starts):
+        async with server(binaries, folder) as lastro:
+            await asyncio.sleep(1)
+            ready.append(lastro.ready_ms)
+            idle.append(resident_mib(lastro.pid))
+    async with server(binaries, folder, WINDOW_SECONDS) as lastro:
+        lastro.providers.model.seconds = MODEL_SECONDS
+        waits = [await lastro.ask(SMALL) for _ in range(runs)]
+    summary = [
+        ["Start to ready on an empty folder, ms", spread(ready)],
+        ["Idle RSS, MiB", spread(idle)],
+        [
+            f"Time to reply with a {WINDOW_SECONDS} s window and a {MODEL_SECONDS} s model, ms",
+            spread(waits, 0),
+        ],
+    ]
+    head = ["Message", "Clients", "Answers", "Answers a second", "CPU per answer, ms", "p50, ms", "p99, ms"]
+    rows = [await load_row(binaries, folder, load, runs) for load in LOADS]
+    return "\n\n".join(
+        [
+            f"{starts} starts, and {runs} runs of everything else.",
+            table(["Measure", "Figure"], summary),
+            table([*head, "Peak RSS, MiB"], rows),
+        ]
+    )
+
+
+async def load_row(binaries: Path, folder: Path, load: Load, runs: int) -> list[str]:
+    results = []
+    for _ in range(runs):
+        async with server(binaries, folder) as lastro:
+            results.append(await apply(load, lastro))
+    columns = zip(*results, strict=True)
+    return [load.name, str(load.clients), str(load.answers), *map(spread, columns, (0, 2, 1, 1, 1))]
+
+
+async def apply(load: Load, lastro: Server) -> tuple[float, ...]:
+    """Each client sends its next message when its last one is answered."""
+    await lastro.ask(load.text)
+    remaining, waits = iter(range(load.answers)), []
+
+    async def client() -> None:
+        for _ in remaining:
+            waits.append(await lastro.ask(load.text))
+
+    started, cpu = time.perf_counter(), cpu_seconds(lastro.pid)
+    await asyncio.gather(*(client() for _ in range(load.clients)))
+    rate = load.answers / (time.perf_counter() - started)
+    cpu_ms = (cpu_seconds(lastro.pid) - cpu) * 1000 / load.answers
+    return rate, cpu_ms, percentile(waits, 50), percentile(waits, 99), peak_mib(lastro.pid)
