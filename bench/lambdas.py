@@ -69,6 +69,7 @@ async def report(binaries: Path, folder: Path, starts: int) -> str:
         "Function",
         "Init, ms",
         "First response, ms",
+        "Cold CPU, ms",
         "Warm CPU, ms",
         "Peak RSS, MiB",
         "AWS calls",
@@ -79,6 +80,7 @@ async def report(binaries: Path, folder: Path, starts: int) -> str:
             function.binary,
             spread(run.init_ms for run in runs[function]),
             spread(run.first_response_ms for run in runs[function]),
+            spread(run.cold_cpu_ms for run in runs[function]),
             spread((run.warm_cpu_ms for run in runs[function]), digits=2),
             spread(run.peak_mib for run in runs[function]),
             f"{max(calls[function]):.0f}",
@@ -109,6 +111,8 @@ def certificates(folder: Path) -> tuple[ssl.SSLContext, Path]:
     """A server's context, and the system's whole bundle plus its issuer, so that loading roots costs."""
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert(LOOPBACK).configure_cert(context)
+    # OpenSSL 3.0 would take the SDK's P-384 key share, and spend nearly 3 ms of each handshake on it.
+    context.set_ecdh_curve("X25519")
     system = ssl.get_default_verify_paths().cafile
     if system is None:
         raise RuntimeError("found no bundle of root certificates; name one in SSL_CERT_FILE")

@@ -20,6 +20,7 @@ from .measure import cpu_seconds, peak_mib
 class Run:
     init_ms: float
     first_response_ms: float
+    cold_cpu_ms: float
     warm_cpu_ms: float
     peak_mib: float
 
@@ -70,6 +71,7 @@ async def run(binary: Path, environment: Mapping[str, str], events: list[Json], 
             return Run(
                 init_ms=(api.first_poll - started) * 1000,
                 first_response_ms=(answered - started) * 1000,
+                cold_cpu_ms=cpu * 1000,
                 warm_cpu_ms=(cpu_seconds(process.pid) - cpu) * 1000 / len(warm),
                 peak_mib=peak_mib(process.pid),
             )
