@@ -1,0 +1,8 @@
+import { PageHeader } from "@/components/PageHeader";
+import { useMessages } from "@/i18n";
+import { messages } from "./messages";
+
+export function TeamPage() {
+  const t = useMessages(messages);
+  return <PageHeader title={t.title} />;
+}

@@ -1,0 +1,67 @@
+import { Box } from "@mantine/core";
+import { createRouter } from "@tanstack/react-router";
+import { CrashPage, NotFoundPage } from "./components/errorPages";
+import { LoadingState } from "./components/states";
+import { accountRoutes } from "./features/account/routes";
+import { agentsRoutes } from "./features/agents/routes";
+import { auditRoutes } from "./features/audit/routes";
+import { authRoutes } from "./features/auth/routes";
+import { channelsRoutes } from "./features/channels/routes";
+import { contactsRoutes } from "./features/contacts/routes";
+import { homeRoutes } from "./features/home/routes";
+import { inboxRoutes } from "./features/inbox/routes";
+import { logsRoutes } from "./features/logs/routes";
+import { operatorRoutes } from "./features/operator/routes";
+import { playgroundRoutes } from "./features/playground/routes";
+import { settingsRoutes } from "./features/settings/routes";
+import { startRoutes } from "./features/start/routes";
+import { teamRoutes } from "./features/team/routes";
+import { variablesRoutes } from "./features/variables/routes";
+import {
+  entryRoute,
+  personalRoute,
+  publicRoute,
+  rootRoute,
+  signedInRoute,
+  tenantRoute,
+} from "./shell/routes";
+
+const routeTree = rootRoute.addChildren([
+  publicRoute.addChildren([...authRoutes]),
+  signedInRoute.addChildren([
+    personalRoute.addChildren([entryRoute, ...accountRoutes, ...operatorRoutes]),
+    tenantRoute.addChildren([
+      ...homeRoutes,
+      ...startRoutes,
+      ...agentsRoutes,
+      ...variablesRoutes,
+      ...playgroundRoutes,
+      ...channelsRoutes,
+      ...inboxRoutes,
+      ...contactsRoutes,
+      ...logsRoutes,
+      ...teamRoutes,
+      ...auditRoutes,
+      ...settingsRoutes,
+    ]),
+  ]),
+]);
+
+export const router = createRouter({
+  routeTree,
+  defaultPreload: "intent",
+  defaultPendingMs: 300,
+  defaultPendingComponent: () => (
+    <Box p="md">
+      <LoadingState />
+    </Box>
+  ),
+  defaultErrorComponent: CrashPage,
+  defaultNotFoundComponent: NotFoundPage,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

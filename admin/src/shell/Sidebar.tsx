@@ -1,0 +1,93 @@
+import { Kbd, Text, UnstyledButton } from "@mantine/core";
+import { useOs } from "@mantine/hooks";
+import { Link } from "@tanstack/react-router";
+import { Building2, Search, Store, UserRound } from "lucide-react";
+import { useMe, type Tenant } from "@/api/session";
+import { useMessages } from "@/i18n";
+import { TenantSwitcher, UserMenu } from "./menus";
+import { messages } from "./messages";
+import { allowedPages } from "./navigation";
+import classes from "./Sidebar.module.css";
+
+export function Sidebar({ tenant, onSearch }: { tenant?: Tenant; onSearch?: () => void }) {
+  const t = useMessages(messages);
+  const shortcut = useOs() === "macos" ? "⌘ K" : "Ctrl K";
+  return (
+    <>
+      {tenant && <TenantSwitcher tenant={tenant} />}
+      {onSearch && (
+        <UnstyledButton className={classes.row} onClick={onSearch}>
+          <Search size={17} />
+          {t.goTo}
+          <Kbd size="xs" ml="auto">
+            {shortcut}
+          </Kbd>
+        </UnstyledButton>
+      )}
+      <nav aria-label={t.navigation} className={classes.navigation}>
+        {tenant ? <TenantLinks tenant={tenant} /> : <PersonalLinks />}
+      </nav>
+      <UserMenu />
+    </>
+  );
+}
+
+function TenantLinks({ tenant }: { tenant: Tenant }) {
+  const t = useMessages(messages);
+  return allowedPages(tenant).map(({ page, group, to, icon: Icon }, index, items) => (
+    <div key={page}>
+      {group !== items[index - 1]?.group && <GroupLabel text={t.groups[group]} />}
+      <Link
+        to={to}
+        params={{ tenant: tenant.slug }}
+        activeOptions={{ exact: page === "home", includeSearch: false }}
+        className={classes.row}
+      >
+        <Icon size={17} />
+        {t.pages[page]}
+      </Link>
+    </div>
+  ));
+}
+
+function PersonalLinks() {
+  const t = useMessages(messages);
+  const { user, tenants } = useMe();
+  return (
+    <>
+      {user.operator && (
+        <Link to="/operator" className={classes.row}>
+          <Building2 size={17} />
+          {t.operator}
+        </Link>
+      )}
+      <Link to="/account" className={classes.row}>
+        <UserRound size={17} />
+        {t.account}
+      </Link>
+      {tenants.length > 0 && <GroupLabel text={t.businesses} />}
+      {tenants.map(({ slug, name }) => (
+        <Link
+          key={slug}
+          to="/t/$tenant"
+          params={{ tenant: slug }}
+          preload={false}
+          className={classes.row}
+        >
+          <Store size={17} />
+          <Text span inherit truncate>
+            {name}
+          </Text>
+        </Link>
+      ))}
+    </>
+  );
+}
+
+function GroupLabel({ text }: { text: string }) {
+  return (
+    <Text size="xs" fw={600} c="dimmed" px={10} pt="sm" pb={4}>
+      {text}
+    </Text>
+  );
+}

@@ -1,0 +1,100 @@
+import {
+  Bot,
+  Braces,
+  Contact,
+  FlaskConical,
+  History,
+  House,
+  ListChecks,
+  MessagesSquare,
+  ScrollText,
+  Settings,
+  Smartphone,
+  Users,
+} from "lucide-react";
+import type { Tenant } from "@/api/session";
+
+/** A tenant's pages. The permission both lists a page and guards it, with all that is under it. */
+export const navigation = [
+  { page: "home", group: "daily", to: "/t/$tenant", icon: House, permission: "settings_read" },
+  {
+    page: "start",
+    group: "daily",
+    to: "/t/$tenant/start",
+    icon: ListChecks,
+    permission: "settings_write",
+  },
+  {
+    page: "inbox",
+    group: "daily",
+    to: "/t/$tenant/inbox",
+    icon: MessagesSquare,
+    permission: "inbox_read",
+  },
+  {
+    page: "contacts",
+    group: "daily",
+    to: "/t/$tenant/contacts",
+    icon: Contact,
+    permission: "inbox_read",
+  },
+  {
+    page: "agents",
+    group: "build",
+    to: "/t/$tenant/agents",
+    icon: Bot,
+    permission: "settings_read",
+  },
+  {
+    page: "variables",
+    group: "build",
+    to: "/t/$tenant/variables",
+    icon: Braces,
+    permission: "settings_read",
+  },
+  {
+    page: "playground",
+    group: "build",
+    to: "/t/$tenant/playground",
+    icon: FlaskConical,
+    permission: "settings_write",
+  },
+  {
+    page: "channels",
+    group: "build",
+    to: "/t/$tenant/channels",
+    icon: Smartphone,
+    permission: "settings_read",
+  },
+  {
+    page: "logs",
+    group: "manage",
+    to: "/t/$tenant/logs",
+    icon: ScrollText,
+    permission: "settings_read",
+  },
+  { page: "team", group: "manage", to: "/t/$tenant/team", icon: Users, permission: "team" },
+  {
+    page: "audit",
+    group: "manage",
+    to: "/t/$tenant/audit",
+    icon: History,
+    permission: "settings_read",
+  },
+  {
+    page: "settings",
+    group: "manage",
+    to: "/t/$tenant/settings",
+    icon: Settings,
+    permission: "settings_read",
+  },
+] as const;
+
+export function allowedPages(tenant: Tenant) {
+  return navigation.filter((item) => tenant.permissions.includes(item.permission));
+}
+
+/** The item that a route such as `/t/$tenant/agents/$agent` belongs to. */
+export function pageOf(fullPath: string) {
+  return navigation.findLast((item) => fullPath.startsWith(item.to));
+}
