@@ -28,6 +28,7 @@ Globals:
       Variables:
         SETTINGS_TABLE: !Ref Settings
         RECORDS_TABLE: !Ref Records
+        ACCOUNTS_TABLE: !Ref Accounts
         BUCKET: !Ref Bucket
         SECRETS_KEY: !GetAtt SecretsKey.Arn
         ALLOWED_HOSTS: !Ref AllowedHosts
@@ -56,6 +57,21 @@ Resources:
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
+  Accounts:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
   Records:
     Type: AWS::DynamoDB::Table
     DeletionPolicy: Retain
@@ -67,6 +83,14 @@ Resources:
         - {AttributeName: sk, AttributeType: S}
         - {AttributeName: due_shard, AttributeType: "N"}
         - {AttributeName: due_at, AttributeType: "N"}
+        - {AttributeName: list1, AttributeType: S}
+        - {AttributeName: list1_order, AttributeType: S}
+        - {AttributeName: list2, AttributeType: S}
+        - {AttributeName: list2_order, AttributeType: S}
+        - {AttributeName: list3, AttributeType: S}
+        - {AttributeName: list3_order, AttributeType: S}
+        - {AttributeName: list4, AttributeType: S}
+        - {AttributeName: list4_order, AttributeType: S}
       KeySchema:
         - {AttributeName: pk, KeyType: HASH}
         - {AttributeName: sk, KeyType: RANGE}
@@ -75,6 +99,27 @@ Resources:
           KeySchema:
             - {AttributeName: due_shard, KeyType: HASH}
             - {AttributeName: due_at, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+        # A tenant's lists, such as its inbox. Each index is sparse, so a record pays only for those it is on.
+        - IndexName: list1
+          KeySchema:
+            - {AttributeName: list1, KeyType: HASH}
+            - {AttributeName: list1_order, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: list2
+          KeySchema:
+            - {AttributeName: list2, KeyType: HASH}
+            - {AttributeName: list2_order, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: list3
+          KeySchema:
+            - {AttributeName: list3, KeyType: HASH}
+            - {AttributeName: list3_order, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: list4
+          KeySchema:
+            - {AttributeName: list4, KeyType: HASH}
+            - {AttributeName: list4_order, KeyType: RANGE}
           Projection: {ProjectionType: KEYS_ONLY}
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
@@ -225,6 +270,29 @@ Resources:
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${HttpApi}/*
 
+  ApiIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref HttpApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt Api.Arn
+      PayloadFormatVersion: "2.0"
+
+  ApiRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref HttpApi
+      RouteKey: ANY /api/{proxy+}
+      Target: !Sub integrations/${ApiIntegration}
+
+  ApiPermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref Api
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${HttpApi}/*
+
   # Functions, each with a log group and a role of its own. Any stage may enqueue any later step of a
   # conversation, which is how a duplicate finishes interrupted work.
 
@@ -308,10 +376,10 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Inbox.Arn
               - Effect: Allow
-                Action: dynamodb:Query
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !GetAtt Records.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
@@ -359,7 +427,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Turns.Arn
               - Effect: Allow
-                Action: dynamodb:Query
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:Query]
@@ -409,7 +477,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Drafts.Arn
               - Effect: Allow
-                Action: dynamodb:Query
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
@@ -457,7 +525,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Outbox.Arn
               - Effect: Allow
-                Action: dynamodb:Query
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
@@ -507,10 +575,10 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Jobs.Arn
               - Effect: Allow
-                Action: dynamodb:Query
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:Query]
                 Resource: !GetAtt Records.Arn
               - Effect: Allow
                 Action: sqs:SendMessage
@@ -553,7 +621,7 @@ Resources:
                 Resource: !GetAtt SchedulerLogs.Arn
               - Effect: Allow
                 Action: dynamodb:Query
-                Resource: !Sub ${Records.Arn}/index/due
+                Resource: [!GetAtt Settings.Arn, !Sub "${Records.Arn}/index/due"]
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage]
                 Resource: !GetAtt InboxDlq.Arn
@@ -564,13 +632,55 @@ Resources:
                 Action: [s3:GetObject, s3:PutObject]
                 Resource: !Sub ${Bucket.Arn}/spill/*
 
+  Api:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: rust-cargolambda, BuildProperties: {Binary: api}}
+    Properties:
+      CodeUri: functions/api
+      Role: !GetAtt ApiRole.Arn
+      LoggingConfig: {LogGroup: !Ref ApiLogs}
+      Timeout: 29
+      # Hashing a password takes CPU, which comes with memory.
+      MemorySize: 1024
+      Environment:
+        Variables:
+          PUBLIC_URL: !GetAtt HttpApi.ApiEndpoint
+
+  ApiLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  ApiRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      Policies:
+        - PolicyName: api
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt ApiLogs.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: [!GetAtt Settings.Arn, !GetAtt Accounts.Arn, !GetAtt Records.Arn]
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !Sub ${Records.Arn}/index/list*
+              - Effect: Allow
+                Action: [kms:Encrypt, kms:Decrypt]
+                Resource: !GetAtt SecretsKey.Arn
+              - Effect: Allow
+                Action: sqs:SendMessage
+                Resource: [!GetAtt Inbox.Arn, !GetAtt Turns.Arn, !GetAtt Drafts.Arn, !GetAtt Outbox.Arn, !GetAtt Jobs.Arn]
+
 Outputs:
   BaseUrl:
     Description: Webhooks go to this address, followed by /webhooks/{tenant}/{channel}/{token}.
     Value: !GetAtt HttpApi.ApiEndpoint
-  SettingsTable:
-    Description: For `lastro provision --table`.
-    Value: !Ref Settings
-  SecretsKeyArn:
-    Description: For `lastro provision --key`.
-    Value: !GetAtt SecretsKey.Arn
+  AccountsTable:
+    Description: For `lastro setup-link --table`.
+    Value: !Ref Accounts

@@ -1,4 +1,4 @@
-# The demo tenant, an invented bakery. `lastro` adds a `models` section when it finds a provider's key.
+# The demo tenant, an invented bakery. `lastro` gives it a model when it finds a provider's key.
 tenant: {slug: demo, name: Padaria Aurora, timezone: America/Sao_Paulo, locale: pt-BR}
 
 agents:
@@ -39,4 +39,4 @@ agents:
         answer: Por nada! Quando quiser, é só chamar.
 
 channels:
-  - {slug: simulador, provider: simulator, agent: clara, webhook_token: "${DEMO_TOKEN}"}
+  - {slug: simulador, name: Simulador, provider: simulator, agent: clara, webhook_token: "${DEMO_TOKEN}"}

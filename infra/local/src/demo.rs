@@ -1,60 +1,60 @@
 //! The demo tenant, so that a first run has someone to talk to with no key and no WhatsApp number.
 
+use std::sync::Arc;
+
 use anyhow::Result;
-use app::workspace::{self, Environment, Workspace};
-use pipeline::Services;
+use app::{
+    Site,
+    workspace::{self, Environment, Workspace},
+};
+use domain::{ids::random_id, settings::ModelProvider};
+use serde_json::json;
 
 use crate::data::{DataFolder, write_durably};
 
+pub const TENANT: &str = "demo";
 const SOURCE: &str = include_str!("../demo.yaml");
 /// In the data folder. It is there for as long as the tenant `demo` is ours to keep up to date.
-const TOKEN_FILE: &str = "demo.token";
+const MARK_FILE: &str = "demo";
 
-/// The environment variable, provider and model, in order of preference.
-const MODELS: [(&str, &str, &str); 3] = [
-    ("ANTHROPIC_API_KEY", "anthropic", "claude-sonnet-5-6"),
-    ("GEMINI_API_KEY", "gemini", "gemini-4-hydrogen"),
-    ("OPENAI_API_KEY", "openai", "gpt-6.1-terra"),
+/// The environment variable and its provider, in order of preference.
+const KEYS: [(&str, ModelProvider); 3] = [
+    ("ANTHROPIC_API_KEY", ModelProvider::Anthropic),
+    ("GEMINI_API_KEY", ModelProvider::Gemini),
+    ("OPENAI_API_KEY", ModelProvider::Openai),
 ];
 
-/// Adds the demo to an empty installation, and refreshes it at each start so that it follows the
-/// keys in the environment. Returns a line for the operator if there is a demo.
-pub async fn refresh(data: &DataFolder, services: &Services, env: Environment<'_>) -> Result<Option<String>> {
-    let path = data.join(TOKEN_FILE);
-    if !path.exists() {
-        if !services.store.tenants().await?.is_empty() {
-            return Ok(None);
-        }
-        write_durably(&path, uuid::Uuid::new_v4().simple().to_string().as_bytes())?;
+/// Adds the demo to an empty installation, and changes its model whenever the key in the environment
+/// changes. Returns a line for the operator if there is a demo.
+pub async fn refresh(data: &DataFolder, site: &Arc<Site>, env: Environment<'_>) -> Result<Option<String>> {
+    let (path, store, tenant) = (data.join(MARK_FILE), &site.services.store, TENANT.parse()?);
+    if store.tenants().await?.is_empty() {
+        write_durably(&path, b"")?;
+        let demo = Workspace::parse("the demo".into(), SOURCE, &|_| Some(random_id()))?;
+        workspace::apply(site, "demo", &[demo]).await?;
+    } else if !path.exists() {
+        return Ok(None);
     }
-    let token = std::fs::read_to_string(&path)?;
-    let (models, note) = match MODELS
-        .iter()
-        .find(|(key, ..)| env(key).is_some_and(|key| !key.trim().is_empty()))
-    {
-        Some((key, provider, model)) => (
-            format!("models: {{default: {{provider: {provider}, model: {model}, api_key: \"${{{key}}}\"}}}}"),
-            format!("The demo bakery answers with {model}, using {key}."),
-        ),
+    let key = KEYS.iter().find(|(key, _)| env(key).is_some_and(|key| !key.trim().is_empty()));
+    let default = key.map(|(key, provider)| json!({"provider": provider, "api_key": format!("${{{key}}}")}));
+    let models = json!({"tenant": {"slug": tenant}, "models": {"default": default}});
+    workspace::apply(site, "demo-model", &[Workspace::parse("the demo".into(), &models.to_string(), env)?])
+        .await?;
+    let settings = store.scope(&tenant).settings().await?;
+    Ok(Some(match settings.as_ref().and_then(|settings| settings.models.default.as_ref()) {
+        Some(model) => format!("The demo bakery answers with {}.", model.name),
         None => {
-            let keys = MODELS.map(|(key, ..)| key).join(", ");
-            (
-                String::new(),
-                format!(
-                    "The demo bakery is in no-model mode and answers from its FAQ. For a model, set one of {keys}."
-                ),
+            let keys = KEYS.map(|(key, _)| key).join(", ");
+            format!(
+                "The demo bakery is in no-model mode and answers from its FAQ. For a model, set one of {keys}."
             )
         }
-    };
-    let demo = Workspace { name: "the demo".into(), text: format!("{SOURCE}{models}") };
-    let env = |name: &str| if name == "DEMO_TOKEN" { Some(token.clone()) } else { env(name) };
-    workspace::apply(&services.store, services.http.guard(), &env, &[demo]).await?;
-    Ok(Some(note))
+    }))
 }
 
 /// Leaves the tenant `demo` alone from now on, because a workspace file has taken its name.
 pub fn release(data: &DataFolder) -> Result<()> {
-    let path = data.join(TOKEN_FILE);
+    let path = data.join(MARK_FILE);
     if path.exists() {
         std::fs::remove_file(path)?;
     }

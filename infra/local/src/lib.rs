@@ -1,5 +1,6 @@
 //! The one-process host: the Lambda functions' own handlers on embedded tables and queues.
 
+mod admin;
 pub mod backends;
 pub mod commands;
 pub mod data;

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use lastro::commands::{chat, provision, serve};
+use lastro::commands::{chat, serve, setup_link, workspace};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -18,8 +18,12 @@ enum Command {
     Serve(serve::Options),
     /// Talk to an agent of a running `lastro serve`, through its simulator channel
     Chat(chat::Options),
-    /// Store workspace files in a stack on AWS
-    Provision(provision::Options),
+    /// Apply a workspace file through the API, with the key in LASTRO_API_KEY
+    Apply(workspace::Apply),
+    /// Print a tenant as a workspace file, with the key in LASTRO_API_KEY
+    Export(workspace::Export),
+    /// Print a one-time link that makes an operator on a stack on AWS
+    SetupLink(setup_link::Options),
 }
 
 #[tokio::main]
@@ -29,7 +33,9 @@ async fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(options) => serve::run(options).await,
         Command::Chat(options) => chat::run(options).await,
-        Command::Provision(options) => provision::run(options).await,
+        Command::Apply(options) => workspace::apply(options).await,
+        Command::Export(options) => workspace::export(options).await,
+        Command::SetupLink(options) => setup_link::run(options).await,
     };
     outcome.map_or_else(
         |error| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use app::Site;
 use axum::{
     Router,
     body::to_bytes,
@@ -14,14 +15,16 @@ use pipeline::{
     webhook::{self, MAX_BODY_BYTES, Rejection},
 };
 
-use crate::simulator;
+use crate::{admin, simulator};
 
-pub fn routes(services: Arc<Services>) -> Router {
+pub fn routes(site: Arc<Site>) -> Router {
     Router::new()
         .route("/healthz", get(async || "ok"))
         .route("/webhooks/{*rest}", any(receive))
         .route("/simulator/{tenant}/{channel}/{token}/{person}", get(simulator::view))
-        .with_state(services)
+        .with_state(site.services.clone())
+        .merge(app::api::routes(site))
+        .fallback(admin::serve)
 }
 
 async fn receive(State(services): State<Arc<Services>>, request: Request) -> Response {

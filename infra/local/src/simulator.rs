@@ -57,7 +57,13 @@ pub async fn directory(services: &Services, base_url: &str) -> Result<Vec<Simula
                 path: format!("{tenant}/{}/{}", channel.id, token.expose()),
                 tenant: tenant.clone(),
                 business: settings.profile.name.clone(),
-                agent: settings.agent_on(&channel.id).context("a channel has no agent")?.name.clone(),
+                agent: settings
+                    .agents
+                    .get(&channel.agent)
+                    .context("a channel has no agent")?
+                    .published
+                    .name
+                    .clone(),
                 locale: settings.profile.locale,
             });
         }
@@ -87,11 +93,15 @@ async fn read(services: &Services, caller: &Caller, person: String) -> Result<Vi
     let id = ConversationId { contact: contact.into_inner(), channel: caller.channel.id.clone() };
     let Some(conversation) = scope.get(keys::conversation(&id)).await? else { return Ok(View::default()) };
     // No further than the conversation that was read, so that both tell of the same moment.
-    let messages =
-        scope.messages(&conversation, Position::FIRST..=conversation.newest(), MESSAGES_SHOWN).await?;
+    let messages = scope
+        .messages(&conversation, Position::FIRST..=conversation.newest(), MESSAGES_SHOWN)
+        .await?
+        .messages;
     let heard = messages.iter().rposition(|message| message.author == Author::Contact);
-    let replies =
-        messages[heard.map_or(0, |index| index + 1)..].iter().filter_map(|reply| reply.content.text.clone());
+    let replies = messages[heard.map_or(0, |index| index + 1)..]
+        .iter()
+        .filter(|reply| !reply.never_arrived())
+        .filter_map(|reply| reply.content.text.clone());
     Ok(View {
         last_heard: heard.and_then(|index| messages[index].provider_id.clone()),
         replies: replies.collect(),

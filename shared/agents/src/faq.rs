@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use domain::{catalogue::Locale, settings::FaqEntry};
+use domain::{agent::FaqEntry, catalogue::Locale, text::plain_words};
 use rust_stemmers::{Algorithm, Stemmer};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// The share of a question's meaningful words that an entry must cover. A wrong answer is worse
 /// than a handoff.
@@ -38,13 +37,11 @@ pub fn best_match<'a>(faq: &'a [FaqEntry], question: &str, locale: Locale) -> Op
     matching.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., entry)| entry)
 }
 
-/// Stems without accents, since people often type none.
+/// The stems of the words that matter.
 fn terms(text: &str, stemmer: &Stemmer) -> HashSet<String> {
-    let plain: String = text.to_lowercase().nfd().filter(|c| !is_combining_mark(*c)).collect();
+    let plain = plain_words(text);
     let listed = |list: &str, word: &str| list.split_whitespace().any(|listed| listed == word);
-    let words = plain
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty() && !listed(STOP_WORDS, word));
+    let words = plain.iter().filter(|word| !listed(STOP_WORDS, word));
     let (courtesies, rest): (Vec<_>, Vec<_>) = words.partition(|word| listed(COURTESIES, word));
     if rest.is_empty() { courtesies } else { rest }
         .into_iter()

@@ -3,7 +3,7 @@
 mod faq;
 mod tools;
 
-use domain::settings::Limits;
+use domain::agent::Limits;
 use engine::{ActiveTurn, Layer, Speaker, Toolbox};
 
 pub use crate::tools::toolbox;
@@ -40,7 +40,7 @@ impl Speaker for CustomerAgent {
     }
 
     fn limits(&self, turn: &ActiveTurn<'_>) -> Limits {
-        turn.agent.limits
+        turn.agent.limits()
     }
 
     fn answer_without_model(&self, turn: &ActiveTurn<'_>, question: &str) -> Option<String> {

@@ -1,7 +1,7 @@
 //! What a customer agent can do.
 
 use domain::{contact::MAX_DETAILS, conversation::Handoff, receipt::Effect, text::clip};
-use engine::{Operation, Records, Toolbox, WriteOperation};
+use engine::{Records, Tool, Toolbox, WriteTool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -21,19 +21,19 @@ struct HandOffInput {
     reason: String,
 }
 
-impl Operation for HandOff {
+impl Tool for HandOff {
     const NAME: &str = "hand_off";
     const DESCRIPTION: &str =
         "Pass the conversation to a person, when the customer asks for one or you cannot help.";
     type Input = HandOffInput;
 }
 
-impl WriteOperation for HandOff {
+impl WriteTool for HandOff {
     const EFFECT: Effect = Effect::Handoff;
 
     fn run(&self, records: Records<'_>, input: HandOffInput) -> Result<String, String> {
         let reason = Handoff::Requested(clip(&input.reason, MAX_VALUE_CHARS).into());
-        records.conversation.hand_off(reason, records.now + records.agent.pause);
+        records.conversation.hand_off(reason, records.agent.pause(), records.now);
         Ok("A person will take over. Tell the customer; this is your last message.".into())
     }
 }
@@ -48,13 +48,13 @@ struct SaveDetailInput {
     value: String,
 }
 
-impl Operation for SaveDetail {
+impl Tool for SaveDetail {
     const NAME: &str = "save_detail";
     const DESCRIPTION: &str = "Remember a lasting fact about the customer, replacing any of the same name.";
     type Input = SaveDetailInput;
 }
 
-impl WriteOperation for SaveDetail {
+impl WriteTool for SaveDetail {
     const EFFECT: Effect = Effect::Lead;
 
     fn run(&self, records: Records<'_>, input: SaveDetailInput) -> Result<String, String> {

@@ -92,3 +92,25 @@ pub fn place(location: &Value) -> Option<String> {
 pub fn card_names<'a>(names: impl IntoIterator<Item = &'a Value>) -> Vec<String> {
     names.into_iter().filter_map(Lenient::label).take(20).collect()
 }
+
+/// JavaScript cuts a name in the middle of an emoji and writes the half as an escape, which is JSON to
+/// it but not to serde. Such a half becomes the replacement character, rather than cost us the message.
+pub fn parse(body: &[u8]) -> serde_json::Result<Value> {
+    let surrogate = |at: usize| {
+        let digits = std::str::from_utf8(body.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?;
+        u16::from_str_radix(digits, 16).ok().filter(|unit| (0xd800..0xe000).contains(unit))
+    };
+    let (mut mended, mut at) = (std::borrow::Cow::Borrowed(body), 0);
+    while let Some(skipped) = body.get(at..).and_then(|rest| rest.iter().position(|b| *b == b'\\')) {
+        at += skipped;
+        at += match (surrogate(at), surrogate(at + 6)) {
+            (Some(..0xdc00), Some(0xdc00..)) => 12,
+            (Some(_), _) => {
+                mended.to_mut()[at + 2..at + 6].copy_from_slice(b"fffd");
+                6
+            }
+            (None, _) => 2,
+        };
+    }
+    serde_json::from_slice(&mended)
+}

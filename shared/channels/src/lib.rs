@@ -5,6 +5,7 @@ pub mod format;
 mod json;
 mod line;
 mod meta;
+mod pairing;
 mod simulator;
 mod uazapi;
 mod whatsapp;
@@ -19,9 +20,11 @@ use serde_json::Value;
 
 use crate::line::Caller;
 pub use crate::{
+    json::parse,
     line::{Line, SendError, Unconfirmed},
     meta::{Handshake, signature_matches},
-    uazapi::body_token,
+    pairing::{Pairing, QrPairing},
+    uazapi::{body_token, create_uazapi_instance},
 };
 
 /// One thing that a webhook body says.

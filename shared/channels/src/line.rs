@@ -8,18 +8,20 @@ use domain::{
     ids::{ProviderId, SendTag},
     secret::Secret,
 };
-use http::{HeaderValue, StatusCode};
+use http::{HeaderValue, Method, StatusCode};
 use jiff::Timestamp;
 use platform::http::{Http, read_capped, refusal, retry_after};
 use serde_json::Value;
 use url::Url;
 
+use crate::{Pairing, json::Lenient};
+
 const TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_REPLY_BYTES: usize = 4 << 20;
 
 #[async_trait]
-pub trait Line: Send + Sync {
-    /// Returns the provider's id for the message, if its reply named one.
+pub trait Line: Pairing {
+    /// Returns the provider's id for the message. Only the simulator has none.
     async fn send(&self, to: &Address, text: &str, tag: &SendTag) -> Result<Option<ProviderId>, SendError>;
 
     /// Searches the provider for a send whose result is unknown. Not every provider can be searched.
@@ -54,6 +56,9 @@ pub enum SendError {
     /// It surely did not leave, and trying again will not help.
     #[error("{0}")]
     Refused(String),
+    /// Refused because of the account's key.
+    #[error("{0}")]
+    WrongKey(String),
     /// It may have left.
     #[error("{0}")]
     Uncertain(String),
@@ -74,7 +79,15 @@ pub struct Reply {
 }
 
 impl Caller<'_> {
+    pub async fn get(&self, path: &[&str]) -> Result<Reply, SendError> {
+        self.call(Method::GET, path, None).await
+    }
+
     pub async fn post(&self, path: &[&str], body: &Value) -> Result<Reply, SendError> {
+        self.call(Method::POST, path, Some(body)).await
+    }
+
+    async fn call(&self, method: Method, path: &[&str], body: Option<&Value>) -> Result<Reply, SendError> {
         let refused = |cause: &dyn std::fmt::Display| SendError::Refused(cause.to_string());
         let client = self.http.client_for(self.base_url).map_err(|error| refused(&error))?;
         let mut url = self.base_url.clone();
@@ -85,7 +98,8 @@ impl Caller<'_> {
         let mut key =
             HeaderValue::from_str(self.value.expose()).map_err(|_| refused(&"the key is malformed"))?;
         key.set_sensitive(true);
-        let request = client.post(url).header(self.header, key).json(body).timeout(TIMEOUT);
+        let request = client.request(method, url).header(self.header, key).timeout(TIMEOUT);
+        let request = body.into_iter().fold(request, reqwest::RequestBuilder::json);
         let response = request.send().await.map_err(unanswered)?;
         let status = response.status();
         let retry_after = retry_after(response.headers(), Timestamp::now()).unwrap_or_default();
@@ -102,10 +116,16 @@ impl Reply {
         match self.status.as_u16() {
             200..300 => Ok(self.body),
             429 => Err(SendError::Later { cause, after: self.retry_after }),
+            401 | 403 => Err(SendError::WrongKey(cause)),
             408 | 500.. => Err(SendError::Uncertain(cause)),
             _ => Err(SendError::Refused(cause)),
         }
     }
+}
+
+/// A success that names no message may be a proxy's page, and so proves nothing.
+pub fn sent_as(id: &Value) -> Result<Option<ProviderId>, SendError> {
+    id.id().map(Some).ok_or_else(|| SendError::Uncertain("the provider's reply named no message".into()))
 }
 
 fn unanswered(error: reqwest::Error) -> SendError {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use async_trait::async_trait;
 use domain::{
     address::{Address, Alias, Party},
-    event::{Event, Incoming},
+    event::{ConnectionState, Event, Incoming},
     ids::{ProviderId, SendTag},
     message::{Author, Content},
 };
 use serde_json::Value;
 
-use crate::{Ignored, Line, SendError, json::Lenient};
+use crate::{Ignored, Line, Pairing, QrPairing, SendError, json::Lenient};
 
 pub fn read(body: &Value) -> Result<Event, Ignored> {
     let incoming = || {
@@ -38,5 +38,16 @@ impl Line for Client {
 
     async fn mark_read(&self, _: &Address, _: &ProviderId) -> Result<(), SendError> {
         Ok(())
+    }
+}
+
+#[async_trait]
+impl Pairing for Client {
+    async fn state(&self) -> Result<Option<ConnectionState>, SendError> {
+        Ok(Some(ConnectionState::Connected))
+    }
+
+    fn by_qr_code(&self) -> Option<&dyn QrPairing> {
+        None
     }
 }

@@ -82,6 +82,10 @@ pub fn content(name: &str, fields: &Value) -> Content {
         "documentmessage" => {
             (Kind::Document { name: first(fields, &["fileName", "title"]).label() }, caption())
         }
+        "ordermessage" => (Kind::Catalogue { item: fields["orderTitle"].label() }, fields["message"].text()),
+        "productmessage" => {
+            (Kind::Catalogue { item: fields["product"]["title"].label() }, fields["body"].text())
+        }
         "stickermessage" | "lottiestickermessage" => (Kind::Sticker, None),
         "locationmessage" | "livelocationmessage" => {
             let (latitude, longitude) =

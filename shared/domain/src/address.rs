@@ -58,6 +58,10 @@ impl Phone {
             _ => digits.to_owned(),
         }))
     }
+
+    pub fn digits(&self) -> &str {
+        &self.0
+    }
 }
 
 impl Party {

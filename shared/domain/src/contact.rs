@@ -26,6 +26,8 @@ pub struct Contact {
     pub details: BTreeMap<String, String>,
     pub opted_out_at: Option<Timestamp>,
     pub merged_into: Option<ContactId>,
+    /// The terms under which the search index has it.
+    pub indexed: BTreeSet<String>,
 }
 
 impl Contact {
@@ -39,7 +41,23 @@ impl Contact {
             details: BTreeMap::new(),
             opted_out_at: None,
             merged_into: None,
+            indexed: BTreeSet::new(),
         }
+    }
+
+    pub fn phone(&self) -> Option<&str> {
+        self.aliases
+            .iter()
+            .find_map(|alias| if let Alias::Phone(phone) = alias { Some(phone.digits()) } else { None })
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.aliases.first(), Some(Alias::Group(_)))
+    }
+
+    /// Whether it is someone to show among the tenant's contacts.
+    pub fn is_listed(&self) -> bool {
+        self.merged_into.is_none() && !self.is_group() && !self.channels.iter().any(ChannelId::is_playground)
     }
 
     pub fn conversations(&self) -> Vec<ConversationId> {

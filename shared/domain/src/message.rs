@@ -1,12 +1,14 @@
 //! The messages of a conversation, as stored.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    account::Person,
     address::Party,
     event::Revision,
-    ids::{AgentId, ConversationId, ProviderId, SendTag, TurnId},
+    ids::{ConversationId, ProviderId, SendTag, TurnId},
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +38,9 @@ pub struct Position {
 pub struct MessageRef {
     pub conversation: ConversationId,
     pub position: Position,
+    /// It came as history or as a placeholder, so a live and readable copy is still news.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,14 +51,18 @@ pub enum Author {
     Member(Party),
     /// A person typing on the business's own phone.
     Owner,
-    Agent(Bubble),
+    Sent(Bubble),
+    /// A private note in the inbox, which neither the contact nor the model sees.
+    Note(Person),
 }
 
-/// How one part of an agent's reply went out.
+/// How one part of a reply went out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bubble {
-    pub agent: AgentId,
     pub turn: TurnId,
+    /// Who wrote it, if not the agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staff: Option<Person>,
     pub tag: SendTag,
     /// More than one means that no proof of an earlier attempt came, and the contact may have it twice.
     pub attempts: u32,
@@ -62,6 +71,12 @@ pub struct Bubble {
     /// On a reply's last bubble, the whole reply as written, where formatting changed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub markdown: Option<String>,
+    /// Drafted in shadow mode, and never sent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shadow: bool,
+    /// It failed, and a person has sent it again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retried: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -98,6 +113,10 @@ pub enum Kind {
     Choice {
         id: Option<String>,
     },
+    /// An order or a product from the business's catalogue.
+    Catalogue {
+        item: Option<String>,
+    },
     Reaction {
         target: Option<ProviderId>,
     },
@@ -116,7 +135,7 @@ pub struct Referral {
 }
 
 /// Why a message that wanted an answer started no turn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Unanswered {
     Late,
@@ -124,7 +143,7 @@ pub enum Unanswered {
     AgentOff,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Revised {
     Edited,
@@ -133,6 +152,8 @@ pub enum Revised {
 
 impl Position {
     pub const FIRST: Self = Self { millis: 0, seq: 0 };
+    /// The largest that fits a key.
+    pub const LAST: Self = Self { millis: 10u64.pow(15) - 1, seq: 10u64.pow(12) - 1 };
 }
 
 impl Content {
@@ -140,9 +161,9 @@ impl Content {
         Self { kind: Kind::Text, text: Some(text.into()), ..Self::default() }
     }
 
-    /// Whether an owner who sends this is joining the conversation. A thumbs-up on a message is not.
+    /// Whether an owner who sends this is joining the conversation. A thumbs-up or a pin is not.
     pub fn is_deliberate(&self) -> bool {
-        !matches!(self.kind, Kind::Reaction { .. })
+        !matches!(self.kind, Kind::Reaction { .. } | Kind::Unreadable)
     }
 
     pub fn wants_answer(&self) -> bool {
@@ -157,6 +178,18 @@ impl Content {
 impl Message {
     pub fn new(position: Position, at: Timestamp, author: Author, content: Content) -> Self {
         Self { position, at, author, content, provider_id: None, unanswered: None, revised: None }
+    }
+
+    pub fn is_theirs(&self) -> bool {
+        matches!(self.author, Author::Contact | Author::Member(_))
+    }
+
+    /// Whether it is in the thread, though the contact never got it.
+    pub fn never_arrived(&self) -> bool {
+        match &self.author {
+            Author::Sent(bubble) => bubble.shadow || bubble.failure.is_some(),
+            author => matches!(author, Author::Note(_)),
+        }
     }
 
     /// A deletion is final, whichever of the two arrives first.

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
 use crate::{ids::TenantId, text::digest};
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, JsonSchema)]
+#[schemars(inline, extend("writeOnly" = true, "minLength" = 1, "maxLength" = 1000))]
 pub struct Secret(String);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,6 +50,11 @@ impl Binding<'_> {
 
 impl Sealed {
     pub fn matches(&self, binding: Binding<'_>, candidate: &str) -> bool {
-        self.fingerprint.as_bytes().ct_eq(binding.fingerprint(candidate).as_bytes()).into()
+        is_same(&self.fingerprint, &binding.fingerprint(candidate))
     }
+}
+
+/// Compares two digests in constant time.
+pub fn is_same(a: &str, b: &str) -> bool {
+    a.as_bytes().ct_eq(b.as_bytes()).into()
 }

@@ -1,8 +1,9 @@
-//! How a tenant is set up: its models, agents and channels.
+//! How a tenant is set up: its profile, models and channels.
 
-use std::{borrow::Cow, collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 use jiff::tz::TimeZone;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -10,16 +11,7 @@ use crate::{
     catalogue::Locale,
     ids::{AgentId, ChannelId, TenantId},
     secret::{Binding, Sealed},
-    variables,
 };
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Settings {
-    pub profile: Profile,
-    pub models: Models,
-    pub agents: BTreeMap<AgentId, Agent>,
-    pub channels: BTreeMap<ChannelId, Channel>,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
@@ -40,7 +32,7 @@ pub struct Models {
     pub fallback: Option<Model>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
     Fast,
@@ -57,7 +49,7 @@ pub struct Model {
     pub name: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ModelProvider {
     Anthropic,
@@ -67,61 +59,26 @@ pub enum ModelProvider {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Agent {
-    pub id: AgentId,
-    pub name: String,
-    pub enabled: bool,
-    pub instructions: String,
-    pub variables: BTreeMap<String, String>,
-    pub faq: Vec<FaqEntry>,
-    pub fallback_text: Option<String>,
-    pub timing: Timing,
-    pub pacing: bool,
-    /// How long a takeover or a handoff keeps the agent out of a chat.
-    pub pause: Duration,
-    pub limits: Limits,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct FaqEntry {
-    pub question: String,
-    pub answer: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Timing {
-    /// How long the contact must be quiet before a reply leaves.
-    pub debounce: Duration,
-    /// Whether the model may work during that wait.
-    pub early_start: bool,
-}
-
-/// What one turn may spend.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Limits {
-    pub tier: Tier,
-    pub tool_rounds: u32,
-    pub history_tokens: u32,
-    pub output_tokens: u32,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Channel {
     pub id: ChannelId,
+    pub name: String,
     pub agent: AgentId,
+    /// The agent drafts, but sends and changes nothing.
+    pub shadow: bool,
     pub webhook_token: Sealed,
+    /// The provider's webhook settings from before ours, whose address may hold a secret.
+    pub previous_webhook: Option<Sealed>,
     /// A message older than this when it reaches us is stored but not answered.
     pub late_after: Duration,
     pub bubbles: Bubbles,
     pub account: Account,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Whether a reply is split as a person would, or only where a limit or a Pix code demands it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Bubbles {
-    /// Split as a person would.
     Natural,
-    /// Split only where the channel's limit or a Pix code demands it.
     Fewest,
 }
 
@@ -152,30 +109,6 @@ pub struct Api {
     pub key: Sealed,
 }
 
-/// How long a takeover or a handoff lasts, unless the agent says otherwise.
-pub const DEFAULT_PAUSE: Duration = Duration::from_hours(12);
-
-impl Settings {
-    /// The agent that answers on a channel, whether or not it is switched on.
-    pub fn agent_on(&self, channel: &ChannelId) -> Option<&Agent> {
-        self.agents.get(&self.channels.get(channel)?.agent)
-    }
-
-    pub fn secrets(&self) -> Vec<&Sealed> {
-        let Models { fast, default, deep, speech, fallback } = &self.models;
-        let models = [fast, default, deep, speech, fallback].into_iter().flatten();
-        let mut secrets: Vec<_> = models.filter_map(|model| model.api_key.as_ref()).collect();
-        for channel in self.channels.values() {
-            secrets.push(&channel.webhook_token);
-            secrets.extend(channel.account.api().map(|api| &api.key));
-            if let Account::Meta { app_secret, verify_token, .. } = &channel.account {
-                secrets.extend([app_secret, verify_token]);
-            }
-        }
-        secrets
-    }
-}
-
 impl Models {
     /// The models to try for a tier, in order.
     pub fn chain(&self, tier: Tier) -> Vec<&Model> {
@@ -189,6 +122,17 @@ impl Models {
 }
 
 impl ModelProvider {
+    /// The model to use when none is named.
+    pub fn suggested_model(self, tier: Tier) -> Option<&'static str> {
+        let by_tier = match self {
+            Self::Anthropic => ["claude-haiku-5-5", "claude-sonnet-5-6", "claude-opus-5-6"],
+            Self::Gemini => ["gemini-3.5-flash-lite", "gemini-4-hydrogen", "gemini-4-carbon"],
+            Self::Openai => ["gpt-6-luna", "gpt-6.1-terra", "gpt-6.2-sol"],
+            Self::OpenaiCompatible => return None,
+        };
+        Some(by_tier[tier as usize])
+    }
+
     pub fn default_url(self) -> Option<&'static str> {
         match self {
             Self::Anthropic => Some("https://api.anthropic.com"),
@@ -196,23 +140,6 @@ impl ModelProvider {
             Self::Openai => Some("https://api.openai.com/v1"),
             Self::OpenaiCompatible => None,
         }
-    }
-}
-
-impl Agent {
-    pub fn fill<'a>(&self, template: &'a str) -> Cow<'a, str> {
-        variables::fill(template, &self.variables)
-    }
-
-    pub fn fallback(&self, locale: Locale) -> String {
-        self.fill(self.fallback_text.as_deref().unwrap_or(&locale.catalogue().fallback)).into_owned()
-    }
-
-    /// Everything that the business wrote for this agent, which may back a price or a link.
-    pub fn sources(&self) -> Vec<Cow<'_, str>> {
-        let variables = self.variables.iter().map(|(name, value)| format!("{name}: {value}").into());
-        let faq = self.faq.iter().map(|entry| self.fill(&entry.answer));
-        [self.fill(&self.instructions)].into_iter().chain(variables).chain(faq).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -25,7 +26,7 @@ pub struct Trace {
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PromptPart {
     pub name: String,
     pub bytes: usize,
@@ -84,7 +85,7 @@ pub struct ToolResult {
 }
 
 /// Tokens of one call. `input` leaves out those read from or written to the cache.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub input: u64,
     pub cache_read: u64,
@@ -92,11 +93,24 @@ pub struct Usage {
     pub output: u64,
 }
 
+impl Usage {
+    #[must_use]
+    pub fn plus(self, more: Self) -> Self {
+        Self {
+            input: self.input.saturating_add(more.input),
+            cache_read: self.cache_read.saturating_add(more.cache_read),
+            cache_write: self.cache_write.saturating_add(more.cache_write),
+            output: self.output.saturating_add(more.output),
+        }
+    }
+}
+
 impl Trace {
+    /// A simulated write counts, since a turn that has one is never sent.
     pub fn applied(&self) -> impl Iterator<Item = Effect> {
         self.results()
             .filter_map(|result| result.receipt.as_ref())
-            .filter(|receipt| receipt.outcome == Outcome::Applied)
+            .filter(|receipt| matches!(receipt.outcome, Outcome::Applied | Outcome::Simulated))
             .map(|receipt| receipt.effect)
     }
 

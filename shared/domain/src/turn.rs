@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    account::Person,
+    agent::Timing,
+    conversation::Handoff,
     ids::{ProviderId, TurnId},
     message::Position,
-    settings::Timing,
 };
 
 /// Input this old is answered even if the contact keeps writing.
@@ -22,7 +25,8 @@ pub struct Burst {
     pub first_at: Timestamp,
     pub last_at: Timestamp,
     pub last: Position,
-    pub last_id: ProviderId,
+    /// `None` when a person, and not a message, started the turn.
+    pub last_id: Option<ProviderId>,
     pub timing: Timing,
 }
 
@@ -34,11 +38,19 @@ pub struct Turn {
     pub repairing: bool,
     /// Whether a tool has applied a write.
     pub wrote: bool,
-    /// Whether the reply is a handoff's own notice, which the handoff's pause must not stop.
+    /// Whether the reply passes a pause: a handoff's own notice, or a person's reply.
     pub notice: bool,
+    /// A handoff that takes place as the reply leaves, so that newer input can still avert it.
+    pub handoff: Option<Handoff>,
+    /// Who wrote the reply, if not the agent.
+    pub staff: Option<Person>,
+    /// Whether it was drafted in shadow mode, where its writes were only simulated.
+    pub shadow: bool,
     pub verdict: Option<Verdict>,
     pub drafted_at: Option<Timestamp>,
     pub approved_at: Option<Timestamp>,
+    /// When the first bubble left.
+    pub sent_at: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,7 +79,7 @@ pub struct Intent {
     pub attempts: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Verified,
@@ -86,13 +98,16 @@ pub struct TurnEnd {
     pub received_at: Timestamp,
     pub drafted_at: Option<Timestamp>,
     pub approved_at: Option<Timestamp>,
+    /// When the first bubble left.
+    pub sent_at: Option<Timestamp>,
     pub ended_at: Timestamp,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     Sent,
+    Shadowed,
     Overtaken,
     TakenOver,
     SwitchedOff,
@@ -102,7 +117,7 @@ pub enum Ending {
 }
 
 impl Burst {
-    pub fn of(last: Position, last_id: ProviderId, received_at: Timestamp, timing: Timing) -> Self {
+    pub fn of(last: Position, last_id: Option<ProviderId>, received_at: Timestamp, timing: Timing) -> Self {
         Self { first_at: received_at, last_at: received_at, last, last_id, timing }
     }
 
@@ -143,6 +158,10 @@ impl Turn {
             repairing: false,
             wrote: false,
             notice: false,
+            staff: None,
+            handoff: None,
+            shadow: false,
+            sent_at: None,
             verdict: None,
             drafted_at: None,
             approved_at: None,
@@ -178,6 +197,7 @@ impl Turn {
             received_at: self.input.last_at,
             drafted_at: self.drafted_at,
             approved_at: self.approved_at,
+            sent_at: self.sent_at,
             ended_at: now,
         }
     }

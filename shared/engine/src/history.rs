@@ -1,7 +1,7 @@
 //! Which of a conversation's messages go into the prompt.
 
 use anyhow::Result;
-use domain::message::{Author, Kind, Message};
+use domain::message::{Kind, Message};
 use pipeline::brain::ActiveTurn;
 
 const MAX_MESSAGES: u16 = 200;
@@ -13,8 +13,8 @@ pub const MAX_MESSAGE_CHARS: usize = 8000;
 /// Trimming one turn at a time would change the start of every prompt and defeat the provider's
 /// cache. So history grows until it is over budget, and is then cut to half.
 pub async fn load(turn: &mut ActiveTurn<'_>, budget: u32) -> Result<Vec<Message>> {
-    let (mut messages, budget) = (turn.history(MAX_MESSAGES).await?, budget as usize);
-    let too_many = messages.len() == usize::from(MAX_MESSAGES);
+    let (history, budget) = (turn.history(MAX_MESSAGES).await?, budget as usize);
+    let (mut messages, too_many) = (history.messages, history.more);
     messages.retain(is_worth_reading);
     if too_many || messages.iter().map(tokens).sum::<usize>() > budget {
         messages.drain(..cut(&messages, budget));
@@ -23,14 +23,10 @@ pub async fn load(turn: &mut ActiveTurn<'_>, budget: u32) -> Result<Vec<Message>
     Ok(messages)
 }
 
-/// What the contact has written since anyone last replied.
+/// The contact's latest run of messages.
 pub fn unanswered_text(messages: &[Message]) -> String {
-    let run = messages.rsplit(|message| !is_theirs(message)).next().unwrap_or_default();
+    let run = messages.rsplit(|message| !message.is_theirs()).find(|run| !run.is_empty()).unwrap_or_default();
     run.iter().filter_map(|message| message.content.text.as_deref()).collect::<Vec<_>>().join("\n")
-}
-
-pub fn is_theirs(message: &Message) -> bool {
-    matches!(message.author, Author::Contact | Author::Member(_))
 }
 
 /// The index of the first message to keep.
@@ -46,7 +42,7 @@ fn cut(messages: &[Message], budget: usize) -> usize {
             None if spent > 2 * budget && index + 1 < messages.len() => return index + 1,
             _ => {}
         }
-        if is_theirs(message) && (index == 0 || !is_theirs(&messages[index - 1])) {
+        if message.is_theirs() && (index == 0 || !messages[index - 1].is_theirs()) {
             keep_from = Some(index);
         }
     }
@@ -54,8 +50,7 @@ fn cut(messages: &[Message], budget: usize) -> usize {
 }
 
 fn is_worth_reading(message: &Message) -> bool {
-    let never_arrived = matches!(&message.author, Author::Agent(bubble) if bubble.failure.is_some());
-    !never_arrived && !matches!(message.content.kind, Kind::Reaction { .. })
+    !message.never_arrived() && !matches!(message.content.kind, Kind::Reaction { .. })
 }
 
 /// An estimate that suits Portuguese, since each provider has its own tokenizer.

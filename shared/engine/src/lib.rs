@@ -10,14 +10,14 @@ mod transcript;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use domain::{conversation::Handoff, settings::Limits, trace::Step};
+use domain::{agent::Limits, conversation::Handoff, trace::Step};
 use models::Completer;
 pub use pipeline::brain::{ActiveTurn, Records};
 use pipeline::brain::{Draft, Drafter, Interrupted};
 
 pub use crate::{
     prompt::Layer,
-    tools::{Operation, ReadOperation, Toolbox, WriteOperation},
+    tools::{ReadTool, Tool, Toolbox, WriteTool},
 };
 use crate::{prompt::Prompt, transcript::Transcript};
 

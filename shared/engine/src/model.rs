@@ -3,11 +3,7 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
-use domain::{
-    secret::Secret,
-    settings::{Limits, Model},
-    trace::Step,
-};
+use domain::{agent::Limits, settings::Model, trace::Step};
 use models::{Completion, ModelError, Request};
 use pipeline::brain::{ActiveTurn, Interrupted};
 use platform::batch::Failure;
@@ -39,12 +35,7 @@ impl Engine {
     ) -> Result<Answer, Interrupted> {
         let (clock, mut soonest_retry) = (&turn.services.clock, None::<Duration>);
         for model in models {
-            let key = match &model.api_key {
-                Some(key) => {
-                    turn.services.store.open(turn.settings.profile.id.outbound(&model.base_url), key).await?
-                }
-                None => Secret::new(""),
-            };
+            let key = turn.services.store.open_model_key(&turn.settings.profile.id, model).await?;
             let transcript = Transcript(&turn.trace.steps);
             let request = Request {
                 system: &prompt.system,
@@ -64,7 +55,7 @@ impl Engine {
                     turn.trace.steps.push(Step::Model { model: name, millis, usage, reply });
                     return Ok(answer);
                 }
-                Err(ModelError { cause, retry_after, usage }) => {
+                Err(ModelError { cause, retry_after, usage, .. }) => {
                     tracing::warn!(tenant = %turn.settings.profile.id, model = name, cause, "a model call failed");
                     turn.trace.steps.push(Step::ModelFailed { model: name, cause, usage });
                     soonest_retry = soonest_retry.into_iter().chain(retry_after).min();

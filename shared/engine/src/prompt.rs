@@ -14,10 +14,7 @@ use jiff::{Timestamp, Zoned, tz::TimeZone};
 use pipeline::brain::ActiveTurn;
 use serde_json::json;
 
-use crate::{
-    Speaker,
-    history::{MAX_MESSAGE_CHARS, is_theirs},
-};
+use crate::{Speaker, history::MAX_MESSAGE_CHARS};
 
 /// Within this time of the last note of the time, a message needs none.
 const TIME_NOTE_EVERY: Duration = Duration::from_mins(10);
@@ -50,6 +47,10 @@ impl Prompt {
         let contact = format!("[About the contact, in their own words: {contact}]");
         dialogue.say(Side::User, &contact);
         history.chunk_by(is_same_reply).for_each(|messages| dialogue.add(messages));
+        // As after a fallback text, when a person asks the agent to try again.
+        if dialogue.entries.last().is_some_and(|(side, _)| *side == Side::Assistant) {
+            dialogue.say(Side::User, "[The customer's last messages still need an answer. Answer them now.]");
+        }
         dialogue.note_time(turn.trace.started_at);
 
         let tools: String = speaker
@@ -103,20 +104,20 @@ impl Dialogue<'_> {
     /// Adds one message, or all the bubbles of one reply.
     fn add(&mut self, messages: &[Message]) {
         // A model that sees WhatsApp's formatting as its own would copy it, and `*` differs in Markdown.
-        if let Some(Message { author: Author::Agent(Bubble { markdown: Some(markdown), .. }), .. }) =
+        if let Some(Message { author: Author::Sent(Bubble { markdown: Some(markdown), .. }), .. }) =
             messages.last()
         {
             return self.say(Side::Assistant, markdown);
         }
         for message in messages {
-            if is_theirs(message) {
+            if message.is_theirs() {
                 self.note_time(message.at);
-            } else if message.author == Author::Owner
+            } else if matches!(message.author, Author::Owner | Author::Sent(Bubble { staff: Some(_), .. }))
                 && self.entries.last().is_some_and(|(side, _)| *side == Side::User)
             {
                 self.say(Side::User, "[A person on the team typed the next reply.]");
             }
-            self.say(if is_theirs(message) { Side::User } else { Side::Assistant }, &describe(message));
+            self.say(if message.is_theirs() { Side::User } else { Side::Assistant }, &describe(message));
         }
     }
 
@@ -141,7 +142,7 @@ impl Dialogue<'_> {
 }
 
 fn is_same_reply(a: &Message, b: &Message) -> bool {
-    matches!((&a.author, &b.author), (Author::Agent(a), Author::Agent(b)) if a.turn == b.turn)
+    matches!((&a.author, &b.author), (Author::Sent(a), Author::Sent(b)) if a.turn == b.turn)
 }
 
 /// A message in words. A file becomes a note of what kind it is.
@@ -162,6 +163,7 @@ fn describe(message: &Message) -> String {
             json!({"place": place, "latitude": latitude, "longitude": longitude})
         )),
         Kind::ContactCard { names } => Some(format!("A contact card: {}", json!(names))),
+        Kind::Catalogue { item } => Some(format!("An order or product from the catalogue: {}", json!(item))),
         Kind::Choice { .. } => Some("Chose an option:".into()),
         Kind::Unreadable => Some("A message of a kind that cannot be read.".into()),
     };

@@ -9,7 +9,7 @@ use pipeline::brain::{ActiveTurn, Interrupted};
 
 use crate::{
     Toolbox,
-    tools::Tool,
+    tools::Runner,
     transcript::{Round, Transcript, is_same},
 };
 
@@ -24,8 +24,10 @@ pub async fn run_open_calls(toolbox: &Toolbox, turn: &mut ActiveTurn<'_>) -> Res
     let open = |(index, _): &(usize, &ToolCall)| round.results.iter().all(|result| result.call != *index);
     for (index, call) in round.reply.calls.iter().enumerate().filter(open) {
         match admit(toolbox, &round, index) {
-            Ok(Tool::Read(read)) => reads.push(async move { (index, read.run(seen, &call.arguments).await) }),
-            Ok(Tool::Write(write)) => writes.push((index, write, call.clone())),
+            Ok(Runner::Read(read)) => {
+                reads.push(async move { (index, read.run(seen, &call.arguments).await) })
+            }
+            Ok(Runner::Write(write)) => writes.push((index, write, call.clone())),
             Err(reason) => results.push((index, Err(reason))),
         }
     }
@@ -48,7 +50,7 @@ pub async fn run_open_calls(toolbox: &Toolbox, turn: &mut ActiveTurn<'_>) -> Res
     Ok(())
 }
 
-fn admit<'a>(toolbox: &'a Toolbox, round: &Round<'_>, index: usize) -> Result<&'a Tool, String> {
+fn admit<'a>(toolbox: &'a Toolbox, round: &Round<'_>, index: usize) -> Result<&'a Runner, String> {
     let (earlier, call) = (&round.reply.calls[..index], &round.reply.calls[index]);
     if index >= MAX_CALLS_PER_ROUND {
         Err(format!("Not run: at most {MAX_CALLS_PER_ROUND} calls are taken at once."))

@@ -1,4 +1,4 @@
-//! Operations, written once with a typed input, and offered to a model as tools.
+//! The tools of a turn, each with a typed input.
 
 use async_trait::async_trait;
 use domain::receipt::Effect;
@@ -8,7 +8,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub trait Operation: Send + Sync + 'static {
+pub trait Tool: Send + Sync + 'static {
     const NAME: &'static str;
     const DESCRIPTION: &'static str;
     /// Its fields' doc comments describe them to the model.
@@ -17,13 +17,13 @@ pub trait Operation: Send + Sync + 'static {
 
 /// An `Ok` result counts as a source for prices and links, so it must not repeat its input.
 #[async_trait]
-pub trait ReadOperation: Operation {
+pub trait ReadTool: Tool {
     async fn run(&self, turn: &ActiveTurn<'_>, input: Self::Input) -> Result<String, String>;
 }
 
 /// A write only changes the records that it is given. The engine stores them with a receipt, and may
 /// run the write again on fresher ones. `Err` refuses, with the reason, and changes nothing.
-pub trait WriteOperation: Operation {
+pub trait WriteTool: Tool {
     const EFFECT: Effect;
 
     fn run(&self, records: Records<'_>, input: Self::Input) -> Result<String, String>;
@@ -32,34 +32,34 @@ pub trait WriteOperation: Operation {
 #[derive(Default)]
 pub struct Toolbox {
     specs: Vec<ToolSpec>,
-    tools: Vec<Tool>,
+    tools: Vec<Runner>,
 }
 
-pub(crate) enum Tool {
+pub(crate) enum Runner {
     Read(Box<dyn AnyRead>),
     Write(Box<dyn AnyWrite>),
 }
 
 impl Toolbox {
     #[must_use]
-    pub fn with_read<O: ReadOperation>(self, operation: O) -> Self {
-        self.with::<O>(Tool::Read(Box::new(operation)))
+    pub fn with_read<O: ReadTool>(self, tool: O) -> Self {
+        self.with::<O>(Runner::Read(Box::new(tool)))
     }
 
     #[must_use]
-    pub fn with_write<O: WriteOperation>(self, operation: O) -> Self {
-        self.with::<O>(Tool::Write(Box::new(operation)))
+    pub fn with_write<O: WriteTool>(self, tool: O) -> Self {
+        self.with::<O>(Runner::Write(Box::new(tool)))
     }
 
     pub(crate) fn specs(&self) -> &[ToolSpec] {
         &self.specs
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Tool> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Runner> {
         self.specs.iter().position(|spec| spec.name == name).map(|index| &self.tools[index])
     }
 
-    fn with<O: Operation>(mut self, tool: Tool) -> Self {
+    fn with<O: Tool>(mut self, tool: Runner) -> Self {
         assert!(self.get(O::NAME).is_none(), "two tools are named {}", O::NAME);
         // Providers agree only on plain schemas, without references.
         let settings = SchemaSettings::default().with(|settings| {
@@ -89,19 +89,19 @@ pub(crate) trait AnyWrite: Send + Sync {
 }
 
 #[async_trait]
-impl<O: ReadOperation> AnyRead for O {
+impl<O: ReadTool> AnyRead for O {
     async fn run(&self, turn: &ActiveTurn<'_>, arguments: &Value) -> Result<String, String> {
-        ReadOperation::run(self, turn, input(arguments)?).await
+        ReadTool::run(self, turn, input(arguments)?).await
     }
 }
 
-impl<O: WriteOperation> AnyWrite for O {
+impl<O: WriteTool> AnyWrite for O {
     fn effect(&self) -> Effect {
         O::EFFECT
     }
 
     fn run(&self, records: Records<'_>, arguments: &Value) -> Result<String, String> {
-        WriteOperation::run(self, records, input(arguments)?)
+        WriteTool::run(self, records, input(arguments)?)
     }
 }
 

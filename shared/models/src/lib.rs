@@ -1,5 +1,6 @@
 //! Language models behind one trait. rig's types stop here, so stored records outlive its releases.
 
+pub mod prices;
 mod rig;
 
 use std::time::Duration;
@@ -66,6 +67,8 @@ pub struct Completion {
 pub struct ModelError {
     /// Fit for logs and traces: it holds neither the key nor any of the prompt.
     pub cause: String,
+    /// Whether the provider turned the key down.
+    pub wrong_key: bool,
     /// Set if trying again may help, to the wait that the provider asked for.
     pub retry_after: Option<Duration>,
     pub usage: Usage,
@@ -73,7 +76,7 @@ pub struct ModelError {
 
 impl ModelError {
     pub fn permanent(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), retry_after: None, usage: Usage::default() }
+        Self { cause: cause.into(), wrong_key: false, retry_after: None, usage: Usage::default() }
     }
 
     pub fn transient(cause: impl Into<String>) -> Self {

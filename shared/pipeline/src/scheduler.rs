@@ -16,10 +16,20 @@ use crate::{
 
 /// Bounds one tick. What is left over waits for the next.
 const DEAD_LETTER_BATCHES: usize = 50;
+const ROLL_UP_EVERY_MINUTES: i64 = 10;
 
 pub async fn tick(services: &Services) -> Result<()> {
-    let (swept, salvaged) = tokio::join!(sweep(services), salvage(services));
-    swept.and(salvaged)
+    let (swept, salvaged, rolled) = tokio::join!(sweep(services), salvage(services), roll_up(services));
+    swept.and(salvaged).and(rolled)
+}
+
+/// A tick that is missed does no harm: the next roll-up starts where the last one stopped.
+async fn roll_up(services: &Services) -> Result<()> {
+    if services.clock.now().as_second() / 60 % ROLL_UP_EVERY_MINUTES != 0 {
+        return Ok(());
+    }
+    let jobs = services.store.tenants().await?.into_iter().map(|tenant| Job::RollUp { tenant });
+    services.post.send(JOBS, Hops::START, jobs.map(|job| job.into_letter(Duration::ZERO)).collect()).await
 }
 
 /// Covers every stage after the router: whatever went wrong there, the input is stored and falls due.

@@ -26,7 +26,11 @@ impl Services {
     pub async fn on_aws() -> Result<Arc<Self>> {
         let config = aws::config().await;
         let clock = Arc::new(SystemClock);
-        let tables = Tables { settings: setting("SETTINGS_TABLE")?, records: setting("RECORDS_TABLE")? };
+        let tables = Tables {
+            settings: setting("SETTINGS_TABLE")?,
+            records: setting("RECORDS_TABLE")?,
+            accounts: setting("ACCOUNTS_TABLE")?,
+        };
         let sealer = Arc::new(Kms::new(&config, setting("SECRETS_KEY")?));
         let queues = Sqs::new(&config, |queue| setting(&format!("{}_URL", queue.0.to_uppercase())));
         let allowed = setting("ALLOWED_HOSTS").unwrap_or_default();
@@ -43,11 +47,7 @@ impl Services {
         Driver { handler: handler(self.clone()), post: self.post.clone(), clock: self.clock.clone() }
     }
 
-    pub(crate) async fn line<'a>(
-        &'a self,
-        tenant: &TenantId,
-        channel: &'a Channel,
-    ) -> Result<Box<dyn Line + 'a>> {
+    pub async fn line<'a>(&'a self, tenant: &TenantId, channel: &'a Channel) -> Result<Box<dyn Line + 'a>> {
         let key = match channel.account.api() {
             Some(api) => self.store.open(tenant.outbound(&api.base_url), &api.key).await?,
             None => Secret::new(""),

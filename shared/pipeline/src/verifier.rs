@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::Context;
 use async_trait::async_trait;
 use domain::{
+    agent::Agent,
     conversation::Handoff,
-    receipt::Effect,
-    settings::Agent,
+    log::EventName,
+    text::word,
     trace::{Step, Trace},
 };
 use platform::{
@@ -36,13 +37,13 @@ impl Handler for Verifier {
         let services = &*self.0;
         let scope = services.store.scope(&cue.tenant);
         let (id, trace) = (keys::conversation(&cue.conversation), keys::trace(&cue.conversation, cue.turn));
-        let found = scope.get_many(&[&id.place, &trace.place]).await?;
+        let (found, settings) = scope.get_with_settings(&[&id.place, &trace.place]).await?;
         let Some(mut conversation) = found.get(&id)? else { return Ok(()) };
         if let Some((turn, draft)) = conversation.drafted(cue.turn) {
             let (turn, now) = (turn.clone(), services.clock.now());
             let trace = found.get(&trace)?.context("a draft has no trace")?;
-            let settings = scope.settings().await?.context("the tenant has no settings")?;
-            let agent = settings.agents.get(&trace.agent);
+            let seat = settings.seat(&cue.conversation.channel, &conversation.reply_to, now);
+            let agent = seat.as_ref().map(|seat| &seat.agent);
             let differences = agent.map(|agent| differences(draft, agent, &trace)).unwrap_or_default();
             if !differences.is_empty() {
                 let (count, repaired) = (differences.len(), turn.repairing);
@@ -56,9 +57,10 @@ impl Handler for Verifier {
                     let mut trace = trace.clone();
                     trace.steps.push(Step::Objection(differences.clone()));
                     write.save(&mut trace);
+                    conversation.log(EventName::DraftRefused, None, now);
                     if turn.repairing {
                         let text = agent.fallback(settings.profile.locale);
-                        conversation.fall_back(text, Handoff::Unverified, now + agent.pause, now);
+                        conversation.give_fallback(text, Handoff::Unverified, now);
                     } else {
                         conversation.object();
                     }
@@ -72,7 +74,8 @@ impl Handler for Verifier {
 
 /// Neither the contact's words nor an earlier reply is evidence.
 fn differences(draft: &str, agent: &Agent, trace: &Trace) -> Vec<String> {
-    let applied: Vec<_> = trace.applied().map(Effect::name).collect();
+    let effects: Vec<_> = trace.applied().map(|effect| word(&effect)).collect();
+    let applied: Vec<_> = effects.iter().map(String::as_str).collect();
     let written = agent.sources();
     let sources: Vec<_> = written.iter().map(AsRef::as_ref).chain(trace.sources()).collect();
     let findings = verify::check(draft, &Evidence { applied: &applied, sources: &sources });

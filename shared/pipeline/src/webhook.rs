@@ -124,8 +124,7 @@ impl Caller {
         {
             return Err(Rejection::Unproven("signature"));
         }
-        let json: Value =
-            serde_json::from_slice(body).map_err(|error| Rejection::Malformed(error.to_string()))?;
+        let json: Value = channels::parse(body).map_err(|error| Rejection::Malformed(error.to_string()))?;
         match proof {
             _ if !json.is_object() => Err(Rejection::Malformed("it is another kind of value".into())),
             Proof::BodyToken(api)

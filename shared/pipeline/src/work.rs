@@ -52,6 +52,10 @@ pub struct Cue {
 pub enum Job {
     /// A conversation whose due time has come.
     Sweep { tenant: TenantId, conversation: ConversationId },
+    /// A conversation that a fault left unanswered, which a person has asked the agent to answer.
+    Answer { tenant: TenantId, conversation: ConversationId },
+    /// Brings a tenant's daily totals up to date.
+    RollUp { tenant: TenantId },
     /// An event that arrived before the message that it is about.
     Reroute(Inbound),
     /// An event that the router gave up on.
@@ -87,8 +91,10 @@ impl Job {
         })
     }
 
-    pub(crate) fn into_letter(self, delay: Duration) -> Letter<Self> {
+    pub fn into_letter(self, delay: Duration) -> Letter<Self> {
         let (Self::Sweep { tenant, .. }
+        | Self::Answer { tenant, .. }
+        | Self::RollUp { tenant }
         | Self::Flag { tenant, .. }
         | Self::Reroute(Inbound { tenant, .. })
         | Self::Salvage(Inbound { tenant, .. })) = &self;
@@ -100,7 +106,7 @@ impl Job {
 impl Services {
     /// Enqueues the conversation's next unfinished step, if it has one. `from` is the queue that the
     /// caller serves: going back to it, or to one before it, counts as a hop.
-    pub(crate) async fn advance(
+    pub async fn advance(
         &self,
         tenant: &TenantId,
         conversation: &Stored<Conversation>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use async_trait::async_trait;
 use domain::{
     conversation::{Conversation, Handoff},
@@ -20,6 +20,9 @@ use crate::{
     router::{Pass, Routing},
     work::{JOBS, Job},
 };
+
+/// 100,000 events, which fits the function's time.
+const ROLL_UP_PAGES: usize = 200;
 
 pub struct Worker(pub Arc<Services>);
 
@@ -44,6 +47,25 @@ impl Handler for Worker {
                 };
                 self.hand_off_if(&tenant, &conversation, hops, overdue).await?;
             }
+            Job::Answer { tenant, conversation } => {
+                let (scope, now) = (services.store.scope(&tenant), services.clock.now());
+                let Some(mut conversation) = scope.get(keys::conversation(&conversation)).await? else {
+                    return Ok(());
+                };
+                let resume = scope.change(&mut conversation, |conversation, _| {
+                    // Someone may have answered since the job was made.
+                    if conversation.was_missed() {
+                        conversation.hand_back(now);
+                    }
+                });
+                resume.await?;
+                services.advance(&tenant, &conversation, JOBS, hops).await?;
+            }
+            Job::RollUp { tenant } => {
+                let scope = services.store.scope(&tenant);
+                let Some(settings) = scope.settings().await? else { return Ok(()) };
+                scope.roll_up(&settings.profile.timezone, ROLL_UP_PAGES).await?;
+            }
             Job::Flag { tenant, channel, alias } => {
                 if let Some(contact) = services.store.scope(&tenant).get(keys::alias(&alias)).await? {
                     let conversation = ConversationId { contact: contact.into_inner(), channel };
@@ -64,19 +86,19 @@ impl Worker {
         reason: impl Fn(&mut Conversation, Timestamp) -> Option<Handoff> + Send + Sync,
     ) -> Result<()> {
         let (scope, now) = (self.0.store.scope(tenant), self.0.clock.now());
-        let Some(mut conversation) = scope.get(keys::conversation(id)).await? else { return Ok(()) };
-        let settings = scope.settings().await?.context("the tenant has no settings")?;
+        let key = keys::conversation(id);
+        let (found, settings) = scope.get_with_settings(&[&key.place]).await?;
+        let Some(mut conversation) = found.get(&key)? else { return Ok(()) };
+        let seat = settings.seat(&id.channel, &conversation.reply_to, now);
         let handed_off = scope.change(&mut conversation, |conversation, _| {
             let why = reason(conversation, now)?;
-            match settings.agent_on(&id.channel).filter(|agent| agent.enabled) {
-                Some(agent) => {
-                    conversation.fall_back(
-                        agent.fallback(settings.profile.locale),
-                        why.clone(),
-                        now + agent.pause,
-                        now,
-                    );
-                }
+            match seat.as_ref().map(|seat| &seat.agent).filter(|agent| agent.enabled) {
+                Some(agent) => conversation.fall_back(
+                    agent.fallback(settings.profile.locale),
+                    why.clone(),
+                    agent.pause(),
+                    now,
+                ),
                 None => conversation.switch_off(now),
             }
             Some(why)

@@ -114,17 +114,22 @@ impl<H: Handler> Consumer for Driver<H> {
 }
 
 impl<H: Handler> Driver<H> {
-    /// After a failure the rest of the group goes back untouched, so that it keeps its order.
+    /// After a failure the rest of the group goes back untouched, so that it keeps its order. Poison has
+    /// no place in that order, and would take the rest with it to the dead-letter queue.
     async fn run_group(&self, group: &[&Delivery], deadline: Timestamp) -> Vec<String> {
+        let mut failed = Vec::new();
         for (index, delivery) in group.iter().enumerate() {
-            if let Err(failure) = self.run_guarded(delivery, deadline).await {
-                let wait = report(H::QUEUE, delivery, &failure);
-                let rest = &group[index..];
-                join_all(rest.iter().map(|delivery| self.postpone(delivery, wait))).await;
-                return rest.iter().map(|delivery| delivery.id.clone()).collect();
+            let Err(failure) = self.run_guarded(delivery, deadline).await else { continue };
+            let (wait, poison) =
+                (report(H::QUEUE, delivery, &failure), matches!(failure, Failure::Poison(_)));
+            let returned = if poison { &group[index..=index] } else { &group[index..] };
+            join_all(returned.iter().map(|delivery| self.postpone(delivery, wait))).await;
+            failed.extend(returned.iter().map(|delivery| delivery.id.clone()));
+            if !poison {
+                break;
             }
         }
-        Vec::new()
+        failed
     }
 
     async fn run_guarded(&self, delivery: &Delivery, deadline: Timestamp) -> Result<(), Failure> {

@@ -38,7 +38,21 @@ fn install(subscriber: impl Subscriber + Send + Sync) {
 /// `LASTRO_LOG` sets our own level. Libraries stay at warnings.
 fn filter() -> Targets {
     let level = std::env::var("LASTRO_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
-    let ours = ["lastro", "app", "agents", "engine", "pipeline", "channels", "models", "store", "platform"];
+    let ours = [
+        "lastro",
+        "app",
+        "operations",
+        "accounts",
+        "setup",
+        "inbox",
+        "agents",
+        "engine",
+        "pipeline",
+        "channels",
+        "models",
+        "store",
+        "platform",
+    ];
     Targets::new()
         .with_default(Level::WARN)
         .with_targets(ours.map(|name| (name, level)))

@@ -1,27 +1,78 @@
-//! The only keys that do not start with a tenant's id: the tenant directory and the index of due times.
+//! The only keys that do not start with a tenant's id: sign-in, the tenant directory, saved templates
+//! and the index of due times.
 
 use anyhow::{Context, Result};
-use aws_sdk_dynamodb::types::{AttributeValue, AttributeValue::S, Put, TransactWriteItem};
-use domain::ids::{ConversationId, TenantId};
+use aws_sdk_dynamodb::types::AttributeValue;
+use domain::{
+    account::{Attempts, Session, Token, User},
+    ids::{ConversationId, TemplateId, TenantId, TokenId, UserId},
+    settings::Profile,
+    text::digest,
+};
 use futures::future::try_join_all;
 use jiff::Timestamp;
 
 use crate::{
-    Store,
+    Shelf, Store,
     item::{self, Item, numeric},
-    keys::Place,
+    keys::{Key, Place, Table},
 };
 
-/// No tenant's id can start with `#`.
-const DIRECTORY: &str = "#directory";
 /// Every answer enters and leaves the index, and one partition takes 1,000 writes a second.
 const DUE_SHARDS: usize = 4;
 /// What is left over is found by the next sweep.
 const DUE_PER_SHARD: i32 = 500;
 
+pub fn tenant(id: &TenantId) -> Key<Profile> {
+    key(Table::Settings, "tenants".into(), id.as_str())
+}
+
+pub fn tenants() -> Shelf<Profile> {
+    Shelf::beside(tenant(&TenantId::installation()))
+}
+
+pub fn template<T>(id: &TemplateId) -> Key<T> {
+    key(Table::Settings, "templates".into(), id.as_str())
+}
+
+pub fn templates<T>() -> Shelf<T> {
+    Shelf::beside(key(Table::Settings, "templates".into(), ""))
+}
+
+pub fn user(id: &UserId) -> Key<User> {
+    key(Table::Accounts, format!("user#{id}"), "user")
+}
+
+pub fn email(email: &str) -> Key<UserId> {
+    key(Table::Accounts, format!("email#{}", digest(&[email])), "email")
+}
+
+pub fn attempts(email: &str) -> Key<Attempts> {
+    key(Table::Accounts, format!("email#{}", digest(&[email])), "attempts")
+}
+
+pub fn session(user: &UserId, id: &TokenId) -> Key<Token<Session>> {
+    key(Table::Accounts, format!("sessions#{user}"), id.as_str())
+}
+
+pub fn sessions(user: &UserId) -> Shelf<Token<Session>> {
+    Shelf::beside(key(Table::Accounts, format!("sessions#{user}"), ""))
+}
+
+/// Exists once the installation has been set up.
+pub fn first_operator() -> Key<UserId> {
+    key(Table::Accounts, "first-operator".into(), "user")
+}
+
+fn key<T>(table: Table, partition: String, sort: &str) -> Key<T> {
+    Key::at(Place { table, owner: Some(TenantId::installation()), partition, sort: sort.into() })
+}
+
 impl Store {
     pub async fn tenants(&self) -> Result<Vec<TenantId>> {
-        self.settings_partition(DIRECTORY.into()).await?.iter().map(item::decode).collect()
+        let installation = TenantId::installation();
+        let items = self.scope(&installation).whole_partition(&tenant(&installation).place).await?;
+        items.iter().map(|item| Ok(item::text(item, "sk")?.parse()?)).collect()
     }
 
     /// Conversations that are due for the sweep. The index may lag, so read each before acting.
@@ -40,20 +91,6 @@ impl Store {
         let pages = try_join_all(shards).await.context("reading due times")?;
         pages.iter().flat_map(|page| page.items()).map(due_conversation).collect()
     }
-
-    pub(crate) async fn settings_partition(&self, partition: String) -> Result<Vec<Item>> {
-        let request = self.client.query().table_name(&self.tables.settings).consistent_read(true);
-        let request =
-            request.key_condition_expression("pk = :pk").expression_attribute_values(":pk", S(partition));
-        request.into_paginator().items().send().try_collect().await.context("reading settings")
-    }
-}
-
-pub(crate) fn directory_entry(store: &Store, tenant: &TenantId) -> Result<TransactWriteItem> {
-    let mut entry = item::key(DIRECTORY.into(), tenant.to_string());
-    entry.extend(item::encode(tenant));
-    let put = Put::builder().table_name(&store.tables.settings).set_item(Some(entry)).build()?;
-    Ok(TransactWriteItem::builder().put(put).build())
 }
 
 pub(crate) fn due_attributes(place: &Place, at: Timestamp) -> [(String, AttributeValue); 2] {
@@ -63,6 +100,5 @@ pub(crate) fn due_attributes(place: &Place, at: Timestamp) -> [(String, Attribut
 
 fn due_conversation(item: &Item) -> Result<(TenantId, ConversationId)> {
     let (tenant, id) = item::text(item, "pk")?.split_once("#conversation#").context("a due record's key")?;
-    let (contact, channel) = id.split_once('.').context("a due conversation's id")?;
-    Ok((tenant.parse()?, ConversationId { contact: contact.parse()?, channel: channel.parse()? }))
+    Ok((tenant.parse()?, id.to_owned().try_into()?))
 }

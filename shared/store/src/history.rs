@@ -13,19 +13,29 @@ use futures::future::try_join_all;
 
 use crate::{Scope, item, keys};
 
+pub struct History {
+    /// Oldest first.
+    pub messages: Vec<Message>,
+    /// Whether older messages may be left within the range.
+    pub more: bool,
+}
+
 impl Scope<'_> {
-    /// The newest messages within `range`, oldest first, those of merged contacts included. There are
+    /// The newest messages within `range`, those of merged contacts included. There are
     /// at most `limit`, and at most 1 MB of them from each contact.
     pub async fn messages(
         &self,
         conversation: &Conversation,
         range: RangeInclusive<Position>,
         limit: u16,
-    ) -> Result<Vec<Message>> {
+    ) -> Result<History> {
         let threads = [&conversation.id].into_iter().chain(&conversation.earlier);
-        let mut messages = try_join_all(threads.map(|id| self.thread(id, &range, limit))).await?.concat();
+        let (messages, cut_short): (Vec<_>, Vec<_>) =
+            try_join_all(threads.map(|id| self.thread(id, &range, limit))).await?.into_iter().unzip();
+        let mut messages = messages.concat();
         messages.sort_by_key(|message| message.position);
-        Ok(messages.split_off(messages.len().saturating_sub(limit.into())))
+        let surplus = messages.len().saturating_sub(limit.into());
+        Ok(History { messages: messages.split_off(surplus), more: surplus > 0 || cut_short.contains(&true) })
     }
 
     async fn thread(
@@ -33,7 +43,7 @@ impl Scope<'_> {
         id: &ConversationId,
         range: &RangeInclusive<Position>,
         limit: u16,
-    ) -> Result<Vec<Message>> {
+    ) -> Result<(Vec<Message>, bool)> {
         let (from, to) = (keys::message(id, *range.start()).place, keys::message(id, *range.end()).place);
         let request = self
             .store
@@ -46,8 +56,12 @@ impl Scope<'_> {
             .expression_attribute_values(":to", S(to.sort))
             .scan_index_forward(false)
             .consistent_read(true)
-            .limit(limit.into());
+            // One more, to tell whether there are more.
+            .limit(i32::from(limit) + 1);
         let reply = Box::pin(request.send()).await.context("reading a conversation's messages")?;
-        reply.items().iter().map(item::decode).collect()
+        Ok((
+            reply.items().iter().map(item::decode).collect::<Result<_>>()?,
+            reply.last_evaluated_key.is_some(),
+        ))
     }
 }

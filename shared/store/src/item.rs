@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use aws_sdk_dynamodb::types::AttributeValue;
-use domain::receipt::Touched;
+use domain::ids::TenantId;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -38,10 +38,6 @@ impl<T> Stored<T> {
         self.version
     }
 
-    pub fn touched(&self) -> Touched {
-        Touched { record: self.key.place.partition.clone(), version: self.version }
-    }
-
     pub fn into_inner(self) -> T {
         self.value
     }
@@ -69,22 +65,33 @@ impl<T> DerefMut for Stored<T> {
 
 impl Scope<'_> {
     pub(crate) fn partition_key(&self, place: &Place) -> String {
-        format!("{}#{}", self.tenant, place.partition)
+        format!("{}#{}", place.owner.as_ref().unwrap_or(self.tenant), place.partition)
     }
 
     pub(crate) fn key_of(&self, place: &Place) -> Item {
         key(self.partition_key(place), place.sort.clone())
     }
 
+    pub(crate) fn place_of(&self, table: Table, item: &Item) -> Result<Place> {
+        let (owner, partition) = text(item, "pk")?.split_once('#').context("a key has no tenant")?;
+        let owner = (owner != self.tenant.as_str()).then(TenantId::installation);
+        Ok(Place { table, owner, partition: partition.into(), sort: text(item, "sk")?.into() })
+    }
+
+    pub(crate) fn stored<T: DeserializeOwned>(&self, table: Table, item: &Item) -> Result<Stored<T>> {
+        Stored::from_item(Key::at(self.place_of(table, item)?), item)
+    }
+
     pub(crate) fn table_of(&self, place: &Place) -> &str {
         match place.table {
             Table::Settings => &self.store.tables.settings,
             Table::Records => &self.store.tables.records,
+            Table::Accounts => &self.store.tables.accounts,
         }
     }
 }
 
-pub(crate) fn key(partition: String, sort: String) -> Item {
+fn key(partition: String, sort: String) -> Item {
     Item::from([("pk".into(), AttributeValue::S(partition)), ("sk".into(), AttributeValue::S(sort))])
 }
 

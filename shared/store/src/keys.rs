@@ -3,22 +3,27 @@
 use std::marker::PhantomData;
 
 use domain::{
+    account::{ApiKey, Attempts, Link, Token, User},
     address::AliasKey,
+    agent::{AgentRecord, AgentVersion},
     contact::Contact,
     conversation::Conversation,
     event::Connection,
-    ids::{AgentId, ChannelId, ContactId, ConversationId, ProviderId, TurnId},
+    figures::Rollup,
+    ids::{AgentId, ChannelId, ContactId, ConversationId, ProviderId, TenantId, TokenId, TurnId, UserId},
+    log::LogEvent,
     message::{Message, MessageRef, Position},
     receipt::Receipt,
-    settings::{Agent, Channel, Models, Profile},
+    settings::{Channel, Models, Profile},
     sighting::Clue,
     trace::Trace,
     turn::TurnEnd,
+    variables::Variables,
 };
 use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Seen, Write};
+use crate::{Listing, Seen, Shelf, Write, settings::Revision};
 
 #[derive(Debug)]
 pub struct Key<T> {
@@ -30,6 +35,8 @@ pub struct Key<T> {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Place {
     pub(crate) table: Table,
+    /// Whose it is, where that is not the scope's own tenant.
+    pub(crate) owner: Option<TenantId>,
     /// The partition key, less the tenant's id.
     pub(crate) partition: String,
     pub(crate) sort: String,
@@ -39,6 +46,7 @@ pub struct Place {
 pub(crate) enum Table {
     Settings,
     Records,
+    Accounts,
 }
 
 pub trait Record: Serialize + DeserializeOwned + Clone + PartialEq + Send + Sync {
@@ -52,28 +60,43 @@ pub trait Record: Serialize + DeserializeOwned + Clone + PartialEq + Send + Sync
         None
     }
 
+    fn listings(&self) -> Vec<Listing> {
+        Vec::new()
+    }
+
     /// Adds whatever must be stored in the same transaction.
     fn add_companions(&mut self, _: &mut Write) {}
-}
-
-impl Record for Conversation {
-    fn due_at(&self) -> Option<Timestamp> {
-        Conversation::due_at(self)
-    }
-
-    fn add_companions(&mut self, write: &mut Write) {
-        for end in self.take_ended() {
-            write.put(turn_end(&self.id, end.turn), &end);
-        }
-    }
 }
 
 macro_rules! plain_records {
     ($($record:ty),*) => { $(impl Record for $record {})* };
 }
 
-plain_records!(Agent, Channel, Models, Profile);
-plain_records!(Connection, Contact, ContactId, Message, MessageRef, Receipt, Trace, TurnEnd);
+plain_records!(
+    AgentRecord,
+    AgentVersion,
+    Channel,
+    Models,
+    Profile,
+    Revision,
+    Variables,
+    String,
+    User,
+    UserId
+);
+plain_records!(Connection, ContactId, Message, MessageRef, Receipt, Rollup, Trace, TurnEnd);
+
+impl<T: Serialize + DeserializeOwned + Clone + PartialEq + Send + Sync> Record for Token<T> {
+    fn expires_at(&self) -> Option<Timestamp> {
+        self.expires_at
+    }
+}
+
+impl Record for Attempts {
+    fn expires_at(&self) -> Option<Timestamp> {
+        Some(self.until)
+    }
+}
 
 pub fn alias(alias: &AliasKey) -> Key<ContactId> {
     record(format!("alias#{}", alias.0), "alias")
@@ -105,8 +128,76 @@ pub fn turn_end(conversation: &ConversationId, turn: TurnId) -> Key<TurnEnd> {
 }
 
 pub fn receipt(receipt: &Receipt) -> Key<Receipt> {
-    let day = receipt.at.strftime("%F");
-    record(format!("receipts#{day}"), format!("{:015}#{}", receipt.at.as_millisecond(), receipt.id))
+    record("receipts".into(), timed(receipt.at, &receipt.id))
+}
+
+/// Newest first.
+pub fn receipts() -> Shelf<Receipt> {
+    Shelf::beside(record("receipts".into(), "")).reversed()
+}
+
+pub fn event(event: &LogEvent) -> Key<LogEvent> {
+    record("events".into(), timed(event.at, &event.id))
+}
+
+pub(crate) fn events() -> Shelf<LogEvent> {
+    Shelf::beside(record("events".into(), ""))
+}
+
+pub(crate) fn rollup() -> Key<Rollup> {
+    record("rollup".into(), "days")
+}
+
+pub(crate) fn search_term(term: &str) -> Key<ContactId> {
+    record("search".into(), term)
+}
+
+/// The answer to a request that carried an idempotency key.
+pub fn replay<T>(digest: &str) -> Key<T> {
+    key(Table::Accounts, format!("replay#{digest}"), "replay".into())
+}
+
+/// When an operator's visit was last put on record.
+pub fn visit(user: &UserId) -> Key<UserId> {
+    key(Table::Accounts, "visits".into(), user.to_string())
+}
+
+pub fn member(user: &UserId) -> Key<UserId> {
+    key(Table::Accounts, "members".into(), user.to_string())
+}
+
+pub fn members() -> Shelf<UserId> {
+    Shelf::beside(member(&UserId::random()))
+}
+
+pub fn link(id: &TokenId) -> Key<Token<Link>> {
+    key(Table::Accounts, "links".into(), id.to_string())
+}
+
+pub fn links() -> Shelf<Token<Link>> {
+    Shelf::beside(link(&TokenId::random()))
+}
+
+pub fn api_key(id: &TokenId) -> Key<Token<ApiKey>> {
+    key(Table::Accounts, "api-keys".into(), id.to_string())
+}
+
+pub fn api_keys() -> Shelf<Token<ApiKey>> {
+    Shelf::beside(api_key(&TokenId::random()))
+}
+
+pub fn agent_version(agent: &AgentRecord, number: u32) -> Key<AgentVersion> {
+    key(Table::Settings, format!("versions#{}", agent.lineage), format!("{number:010}"))
+}
+
+/// Newest first.
+pub fn agent_versions(agent: &AgentRecord) -> Shelf<AgentVersion> {
+    Shelf::beside(agent_version(agent, 0)).reversed()
+}
+
+/// A digest of what the host last applied from one source, such as a workspace file.
+pub fn applied(source: &str) -> Key<String> {
+    key(Table::Settings, "applied".into(), source.into())
 }
 
 pub fn connection(channel: &ChannelId) -> Key<Connection> {
@@ -122,6 +213,14 @@ pub(crate) fn sighting(channel: &ChannelId, clue: &Clue) -> Key<Seen> {
     record(format!("sighting#{channel}#{kind}#{value}"), "sighting")
 }
 
+pub(crate) fn revision() -> Key<Revision> {
+    setting("revision".into())
+}
+
+pub(crate) fn variables() -> Key<Variables> {
+    setting("variables".into())
+}
+
 pub(crate) fn profile() -> Key<Profile> {
     setting("profile".into())
 }
@@ -130,7 +229,7 @@ pub(crate) fn models() -> Key<Models> {
     setting("models".into())
 }
 
-pub(crate) fn agent(id: &AgentId) -> Key<Agent> {
+pub(crate) fn agent(id: &AgentId) -> Key<AgentRecord> {
     setting(format!("agent#{id}"))
 }
 
@@ -138,12 +237,27 @@ pub(crate) fn channel(id: &ChannelId) -> Key<Channel> {
     setting(format!("channel#{id}"))
 }
 
+/// An order by time that `id` makes unique.
+pub(crate) fn timed(at: Timestamp, id: &impl std::fmt::Display) -> String {
+    format!("{:015}#{id}", at.as_millisecond())
+}
+
 fn record<T>(partition: String, sort: impl Into<String>) -> Key<T> {
-    Key { place: Place { table: Table::Records, partition, sort: sort.into() }, holds: PhantomData }
+    key(Table::Records, partition, sort.into())
 }
 
 fn setting<T>(sort: String) -> Key<T> {
-    Key { place: Place { table: Table::Settings, partition: "settings".into(), sort }, holds: PhantomData }
+    key(Table::Settings, "settings".into(), sort)
+}
+
+fn key<T>(table: Table, partition: String, sort: String) -> Key<T> {
+    Key::at(Place { table, owner: None, partition, sort })
+}
+
+impl<T> Key<T> {
+    pub(crate) fn at(place: Place) -> Self {
+        Self { place, holds: PhantomData }
+    }
 }
 
 impl<T> Clone for Key<T> {

@@ -3,13 +3,16 @@
 //! Records can be reached only through a [`Scope`], which puts its tenant's id at the start of every
 //! partition key. The few keys that belong to no tenant are all in [`global`].
 
+mod figures;
 pub mod global;
 mod history;
 mod item;
 pub mod keys;
+pub mod lists;
 mod read;
 mod secrets;
 mod settings;
+mod shelf;
 mod sightings;
 mod write;
 
@@ -19,27 +22,32 @@ use aws_sdk_dynamodb::Client;
 use domain::{
     ids::{ChannelId, TenantId},
     secret::Secret,
-    settings::{Channel, Settings},
+    settings::Channel,
 };
 use platform::{aws::SdkConfig, cache::Cache, clock::Clock, sealer::Sealer};
 
 pub use crate::{
+    history::History,
     item::Stored,
     read::Found,
-    settings::MAX_AGENTS_AND_CHANNELS,
+    settings::{Seat, Settings},
+    shelf::{Listing, Page, Shelf},
     sightings::Seen,
     write::{Commit, Conflicts, Write},
 };
 
-/// How long a change of settings may take to reach a running function.
-const SETTINGS_LIFETIME: Duration = Duration::from_secs(30);
+const SETTINGS_LIFETIME: Duration = Duration::from_mins(5);
+/// How long a changed token or a removed channel may take to reach a running webhook function.
+const CHANNEL_LIFETIME: Duration = Duration::from_secs(30);
 const SECRET_LIFETIME: Duration = Duration::from_mins(5);
 
-/// The tables' names. They are apart so that the pipeline's roles cannot change settings.
+/// The tables' names. They are apart so that the pipeline's roles can neither change settings nor see
+/// accounts.
 #[derive(Debug, Clone)]
 pub struct Tables {
     pub settings: String,
     pub records: String,
+    pub accounts: String,
 }
 
 pub struct Store {
@@ -47,7 +55,7 @@ pub struct Store {
     tables: Tables,
     sealer: Arc<dyn Sealer>,
     clock: Arc<dyn Clock>,
-    settings: Cache<TenantId, Arc<Settings>>,
+    settings: Cache<(TenantId, u64), Arc<Settings>>,
     channels: Cache<(TenantId, ChannelId), Arc<Channel>>,
     secrets: Cache<String, Secret>,
 }
@@ -67,7 +75,7 @@ impl Store {
             sealer,
             clock,
             settings: Cache::new(SETTINGS_LIFETIME),
-            channels: Cache::new(SETTINGS_LIFETIME),
+            channels: Cache::new(CHANNEL_LIFETIME),
             secrets: Cache::new(SECRET_LIFETIME),
         }
     }

@@ -1,6 +1,6 @@
 //! Reads by key. All are strongly consistent, since stages act on what the last one wrote.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use aws_sdk_dynamodb::types::KeysAndAttributes;
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The result of reading several records at once.
-pub struct Found(HashMap<(String, String), Item>);
+pub struct Found(HashMap<Place, Item>);
 
 impl Scope<'_> {
     pub async fn get<T: Record>(&self, key: Key<T>) -> Result<Option<Stored<T>>> {
@@ -27,33 +27,59 @@ impl Scope<'_> {
         Ok(())
     }
 
-    /// Reads up to 100 records, settings excepted, in one call.
+    /// Reads up to 100 records in one call.
     pub async fn get_many(&self, places: &[&Place]) -> Result<Found> {
-        let table = &self.store.tables.records;
-        let distinct: HashSet<_> = places.iter().collect();
-        let mut keys: Vec<_> = distinct.into_iter().map(|place| self.key_of(place)).collect();
+        let by_key: HashMap<_, _> =
+            places.iter().map(|place| ((self.partition_key(place), place.sort.clone()), *place)).collect();
+        let mut keys: HashMap<String, Vec<Item>> = HashMap::new();
+        by_key
+            .values()
+            .for_each(|place| keys.entry(self.table_of(place).into()).or_default().push(self.key_of(place)));
         let (mut found, mut throttled) = (HashMap::new(), Conflicts::default());
         while !keys.is_empty() {
-            let wanted = KeysAndAttributes::builder().set_keys(Some(keys)).consistent_read(true).build()?;
-            let request = self.store.client.batch_get_item().request_items(table, wanted);
+            let mut request = self.store.client.batch_get_item();
+            for (table, keys) in keys {
+                request = request.request_items(
+                    table,
+                    KeysAndAttributes::builder().set_keys(Some(keys)).consistent_read(true).build()?,
+                );
+            }
             let reply = Box::pin(request.send()).await.context("reading records")?;
             for item in reply.responses.into_iter().flatten().flat_map(|(_, items)| items) {
-                let (_, partition) =
-                    item::text(&item, "pk")?.split_once('#').context("a key has no tenant")?;
-                found.insert((partition.to_owned(), item::text(&item, "sk")?.to_owned()), item);
+                let place = by_key.get(&(item::text(&item, "pk")?.into(), item::text(&item, "sk")?.into()));
+                found.insert(
+                    Place::clone(place.context("the store returned a record that was not asked for")?),
+                    item,
+                );
             }
-            keys = reply.unprocessed_keys.into_iter().flatten().flat_map(|(_, left)| left.keys).collect();
+            keys = reply
+                .unprocessed_keys
+                .into_iter()
+                .flatten()
+                .map(|(table, left)| (table, left.keys))
+                .collect();
             if !keys.is_empty() {
                 throttled.pause().await?;
             }
         }
         Ok(Found(found))
     }
+
+    /// Those of the records that exist, in the order of their keys.
+    pub async fn get_all<T: Record>(&self, keys: &[Key<T>]) -> Result<Vec<Stored<T>>> {
+        let mut all = Vec::new();
+        for keys in keys.chunks(100) {
+            let found = self.get_many(&keys.iter().map(|key| &key.place).collect::<Vec<_>>()).await?;
+            all.extend(
+                keys.iter().map(|key| found.get(key)).collect::<Result<Vec<_>>>()?.into_iter().flatten(),
+            );
+        }
+        Ok(all)
+    }
 }
 
 impl Found {
     pub fn get<T: Record>(&self, key: &Key<T>) -> Result<Option<Stored<T>>> {
-        let item = self.0.get(&(key.place.partition.clone(), key.place.sort.clone()));
-        item.map(|item| Stored::from_item(key.clone(), item)).transpose()
+        self.0.get(&key.place).map(|item| Stored::from_item(key.clone(), item)).transpose()
     }
 }

@@ -2,7 +2,11 @@
 
 use anyhow::{Context, Result};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use domain::secret::{Binding, Sealed, Secret};
+use domain::{
+    ids::TenantId,
+    secret::{Binding, Sealed, Secret},
+    settings::Model,
+};
 
 use crate::Store;
 
@@ -11,6 +15,14 @@ impl Store {
         let sealed = self.sealer.seal(&context(binding), secret.expose().as_bytes()).await;
         let ciphertext = BASE64_STANDARD.encode(sealed.context("sealing a secret")?);
         Ok(Sealed { ciphertext, fingerprint: binding.fingerprint(secret.expose()) })
+    }
+
+    /// Empty for a server that needs none.
+    pub async fn open_model_key(&self, tenant: &TenantId, model: &Model) -> Result<Secret> {
+        match &model.api_key {
+            Some(key) => self.open(tenant.outbound(&model.base_url), key).await,
+            None => Ok(Secret::new("")),
+        }
     }
 
     pub async fn open(&self, binding: Binding<'_>, sealed: &Sealed) -> Result<Secret> {

@@ -1,22 +1,137 @@
-//! A tenant's settings: one partition, read whole and remembered briefly.
+//! A tenant's settings: one partition, read whole, and remembered for as long as its revision stands.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use domain::{
-    ids::ChannelId,
-    settings::{Agent, Channel, Models, Settings},
+    address::Address,
+    agent::{Agent, AgentRecord},
+    ids::{AgentId, ChannelId},
+    playground::{self, TestChat},
+    settings::{Channel, Models, Profile},
+    variables::Variables,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Found, Scope, Stored, Write, global, item,
+    keys::{self, Place, Record},
 };
 
-use crate::{Commit, Scope, Write, global, item, keys};
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub profile: Stored<Profile>,
+    pub models: Stored<Models>,
+    pub variables: Stored<Variables>,
+    pub agents: BTreeMap<AgentId, Stored<AgentRecord>>,
+    pub channels: BTreeMap<ChannelId, Stored<Channel>>,
+    revision: Stored<Revision>,
+}
 
-/// A transaction holds 100 items, and replacing every agent and channel touches each place twice.
-pub const MAX_AGENTS_AND_CHANNELS: usize = 48;
+/// Saved with every change of settings. Its version tells a cache that it is stale, and keeps two
+/// changes that are each valid from being invalid together.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Revision;
+
+/// Where a conversation is, and who speaks there.
+pub struct Seat<'a> {
+    pub channel: &'a Channel,
+    pub agent: Agent,
+}
+
+impl Settings {
+    pub fn new(profile: Profile) -> Self {
+        Self {
+            profile: Stored::new(keys::profile(), profile),
+            models: Stored::new(keys::models(), Models::default()),
+            variables: Stored::new(keys::variables(), Variables::default()),
+            agents: BTreeMap::new(),
+            channels: BTreeMap::new(),
+            revision: Stored::new(keys::revision(), Revision),
+        }
+    }
+
+    pub fn seat(&self, channel: &ChannelId, address: &Address, now: Timestamp) -> Option<Seat<'_>> {
+        let test = TestChat::at(address).filter(|_| channel.is_playground());
+        let channel = if test.is_some() { &*playground::CHANNEL } else { self.channels.get(channel)? };
+        let record = self.agents.get(test.as_ref().map_or(&channel.agent, |test| &test.agent))?;
+        let draft = record.draft.as_ref().filter(|_| test.as_ref().is_some_and(|test| test.draft));
+        let agent = Agent {
+            id: record.id.clone(),
+            enabled: record.enabled || test.is_some(),
+            shadow: channel.shadow,
+            variables: self.variables.in_force(&record.variables, now),
+            spec: draft.unwrap_or(&record.published).clone(),
+        };
+        Some(Seat { channel, agent })
+    }
+
+    /// Adds an agent, or replaces the one with its id.
+    pub fn set_agent(&mut self, agent: AgentRecord) {
+        let new = || Stored::new(keys::agent(&agent.id), agent.clone());
+        self.agents.entry(agent.id.clone()).or_insert_with(new).value.clone_from(&agent);
+    }
+
+    pub fn set_channel(&mut self, channel: Channel) {
+        let new = || Stored::new(keys::channel(&channel.id), channel.clone());
+        self.channels.entry(channel.id.clone()).or_insert_with(new).value.clone_from(&channel);
+    }
+}
+
+impl Write {
+    /// Saves what differs between the settings as they were read and as they are wanted.
+    pub fn save_settings(&mut self, old: Option<&Settings>, new: &mut Settings) {
+        let before = self.len();
+        if self.save_changed(old.map(|old| &old.profile), &mut new.profile) {
+            self.put(global::tenant(&new.profile.id), &new.profile);
+        }
+        self.save_changed(old.map(|old| &old.models), &mut new.models);
+        self.save_changed(old.map(|old| &old.variables), &mut new.variables);
+        self.save_map(old.map(|old| &old.agents), &mut new.agents);
+        self.save_map(old.map(|old| &old.channels), &mut new.channels);
+        if self.len() > before {
+            self.save(&mut new.revision);
+        }
+    }
+
+    fn save_changed<T: Record>(&mut self, old: Option<&Stored<T>>, new: &mut Stored<T>) -> bool {
+        let changed = old.is_none_or(|old| old.value != new.value);
+        if changed {
+            self.save(new);
+        }
+        changed
+    }
+
+    fn save_map<K: Ord, T: Record>(
+        &mut self,
+        old: Option<&BTreeMap<K, Stored<T>>>,
+        new: &mut BTreeMap<K, Stored<T>>,
+    ) {
+        for (id, record) in new.iter_mut() {
+            self.save_changed(old.and_then(|old| old.get(id)), record);
+        }
+        old.into_iter()
+            .flatten()
+            .filter(|(id, _)| !new.contains_key(id))
+            .for_each(|(_, gone)| self.remove(gone));
+    }
+}
 
 impl Scope<'_> {
     pub async fn settings(&self) -> Result<Option<Arc<Settings>>> {
-        let load = async { Ok(self.current_settings().await?.map(Arc::new)) };
-        self.store.settings.get_or_load(self.tenant.clone(), self.store.clock.now(), load).await
+        let revision = self.get(keys::revision()).await?;
+        self.settings_at(revision).await
+    }
+
+    /// Reads records and the settings' revision in one call, so that a change of settings takes effect
+    /// at once and yet costs a stage no call of its own.
+    pub async fn get_with_settings(&self, places: &[&Place]) -> Result<(Found, Arc<Settings>)> {
+        let revision = keys::revision();
+        let found = self.get_many(&[places, &[&revision.place]].concat()).await?;
+        let settings =
+            self.settings_at(found.get(&revision)?).await?.context("the tenant has no settings")?;
+        Ok((found, settings))
     }
 
     /// One channel alone, for the webhook, which should not wait for every agent's instructions.
@@ -26,43 +141,32 @@ impl Scope<'_> {
         self.store.channels.get_or_load((self.tenant.clone(), id.clone()), self.store.clock.now(), load).await
     }
 
-    /// The settings as stored this instant.
-    pub async fn current_settings(&self) -> Result<Option<Settings>> {
-        let (mut profile, mut models) = (None, Models::default());
-        let (mut agents, mut channels) = (BTreeMap::new(), BTreeMap::new());
-        for item in self.store.settings_partition(self.partition_key(&keys::profile().place)).await? {
-            match item::text(&item, "sk")?.split('#').next() {
-                Some("profile") => profile = Some(item::decode(&item)?),
-                Some("models") => models = item::decode(&item)?,
-                Some("agent") => agents.extend([item::decode(&item).map(|a: Agent| (a.id.clone(), a))?]),
-                Some("channel") => {
-                    channels.extend([item::decode(&item).map(|c: Channel| (c.id.clone(), c))?])
-                }
-                _ => {}
-            }
-        }
-        Ok(profile.map(|profile| Settings { profile, models, agents, channels }))
+    async fn settings_at(&self, revision: Option<Stored<Revision>>) -> Result<Option<Arc<Settings>>> {
+        let Some(revision) = revision else { return Ok(None) };
+        let key = (self.tenant.clone(), revision.version);
+        self.store.settings.get_or_load(key, self.store.clock.now(), self.load_settings(revision)).await
     }
 
-    /// Replaces `old` with `new` in one transaction.
-    pub async fn replace_settings(&self, old: Option<&Settings>, new: &Settings) -> Result<()> {
-        let mut write = Write::default();
-        write.put(keys::profile(), &new.profile);
-        write.put(keys::models(), &new.models);
-        new.agents.values().for_each(|agent| write.put(keys::agent(&agent.id), agent));
-        new.channels.values().for_each(|channel| write.put(keys::channel(&channel.id), channel));
-        if let Some(old) = old {
-            let agents = old.agents.keys().filter(|id| !new.agents.contains_key(id));
-            let channels = old.channels.keys().filter(|id| !new.channels.contains_key(id));
-            write.deletes.extend(agents.map(|id| keys::agent(id).place));
-            write.deletes.extend(channels.map(|id| keys::channel(id).place));
-        }
-        let mut actions = self.actions(write)?;
-        actions.push(global::directory_entry(self.store, self.tenant)?);
-        let commit = self.transact(actions).await.context("saving settings")?;
-        ensure!(commit == Commit::Done, "someone else is changing the tenant's settings; try again");
-        self.store.settings.clear();
-        self.store.channels.clear();
-        Ok(())
+    /// `revision` was read first, so the rest is at least as new as it.
+    async fn load_settings(&self, revision: Stored<Revision>) -> Result<Option<Arc<Settings>>> {
+        let items = self.whole_partition(&keys::profile().place).await?;
+        let of_kind = |kind: &'static str| {
+            items.iter().filter(move |item| item::text(item, "sk").is_ok_and(|sort| sort.starts_with(kind)))
+        };
+        let only =
+            |kind| of_kind(kind).next().with_context(|| format!("the tenant's settings lack their {kind}"));
+        let agents = of_kind("agent#").map(|item| {
+            self.stored(keys::Table::Settings, item).map(|a: Stored<AgentRecord>| (a.id.clone(), a))
+        });
+        let channels = of_kind("channel#")
+            .map(|item| self.stored(keys::Table::Settings, item).map(|c: Stored<Channel>| (c.id.clone(), c)));
+        Ok(Some(Arc::new(Settings {
+            profile: Stored::from_item(keys::profile(), only("profile")?)?,
+            models: Stored::from_item(keys::models(), only("models")?)?,
+            variables: Stored::from_item(keys::variables(), only("variables")?)?,
+            agents: agents.collect::<Result<_>>()?,
+            channels: channels.collect::<Result<_>>()?,
+            revision,
+        })))
     }
 }

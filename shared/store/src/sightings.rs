@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Scope, Write,
+    Scope, Stored, Write,
     keys::{self, Record},
 };
 
@@ -44,7 +44,6 @@ impl Scope<'_> {
 
     pub async fn sightings(&self, channel: &ChannelId, clues: &[Clue]) -> Result<Vec<Seen>> {
         let keys: Vec<_> = clues.iter().map(|clue| keys::sighting(channel, clue)).collect();
-        let found = self.get_many(&keys.iter().map(|key| &key.place).collect::<Vec<_>>()).await?;
-        keys.iter().filter_map(|key| found.get(key).transpose()).map(|seen| Ok(seen?.into_inner())).collect()
+        Ok(self.get_all(&keys).await?.into_iter().map(Stored::into_inner).collect())
     }
 }

@@ -7,19 +7,20 @@ use aws_sdk_dynamodb::{
     operation::{put_item::PutItemError, transact_write_items::TransactWriteItemsError},
     types::{AttributeValue, Delete, Put, TransactWriteItem},
 };
+use domain::{ids::TenantId, receipt::Touched};
 use jiff::Timestamp;
 
 use crate::{
-    Scope, Stored, global,
+    Listing, Scope, Stored, global,
     item::{self, Item, numeric},
-    keys::{Key, Place, Record},
+    keys::{Key, Place, Record, Table},
 };
 
 /// Changes to commit together.
 #[derive(Default)]
 pub struct Write {
-    pub(crate) puts: Vec<Change>,
-    pub(crate) deletes: Vec<Place>,
+    puts: Vec<Change>,
+    deletes: Vec<(Place, Condition)>,
 }
 
 #[must_use]
@@ -34,15 +35,16 @@ pub enum Commit {
 #[derive(Default)]
 pub struct Conflicts(u32);
 
-pub(crate) struct Change {
+struct Change {
     pub place: Place,
     pub attributes: Item,
     pub condition: Condition,
     pub due_at: Option<Timestamp>,
+    pub listings: Vec<Listing>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Condition {
+enum Condition {
     None,
     Absent,
     Version(u64),
@@ -75,8 +77,44 @@ impl Write {
         self.push(key, value, rank, Condition::Below(rank));
     }
 
+    /// Deletes a record unless it changed since it was read.
+    pub fn remove<T>(&mut self, stored: &Stored<T>) {
+        self.deletes.push((stored.key.place.clone(), Condition::Version(stored.version)));
+    }
+
+    pub fn delete<T>(&mut self, key: Key<T>) {
+        self.deletes.push((key.place, Condition::None));
+    }
+
+    /// Takes in changes that belong to another tenant than the one that will commit.
+    pub fn include(&mut self, tenant: &TenantId, mut other: Self) {
+        let places = other
+            .puts
+            .iter_mut()
+            .map(|put| &mut put.place)
+            .chain(other.deletes.iter_mut().map(|(place, _)| place));
+        places.for_each(|place| _ = place.owner.get_or_insert_with(|| tenant.clone()));
+        self.puts.append(&mut other.puts);
+        self.deletes.append(&mut other.deletes);
+    }
+
+    /// The records that it saves or removes on condition, at their new versions, 0 for a removal.
+    pub fn touched(&self) -> Vec<Touched> {
+        let saved = self.puts.iter().filter(|put| !matches!(put.condition, Condition::None));
+        let saved = saved.map(|put| (&put.place, item::number(&put.attributes, "version").unwrap_or(1)));
+        let removed = self.deletes.iter().filter(|(_, condition)| !matches!(condition, Condition::None));
+        let all =
+            saved.chain(removed.map(|(place, _)| (place, 0))).filter(|(place, _)| place.sort != "revision");
+        all.map(|(place, version)| Touched { record: format!("{}/{}", place.partition, place.sort), version })
+            .collect()
+    }
+
+    pub fn len(&self) -> usize {
+        self.puts.len() + self.deletes.len()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.puts.is_empty() && self.deletes.is_empty()
+        self.len() == 0
     }
 
     fn push<T: Record>(&mut self, key: Key<T>, value: &T, version: u64, condition: Condition) {
@@ -85,7 +123,13 @@ impl Write {
         if let Some(expiry) = value.expires_at() {
             attributes.insert("expires".into(), numeric(expiry.as_second()));
         }
-        self.puts.push(Change { place: key.place, attributes, condition, due_at: value.due_at() });
+        self.puts.push(Change {
+            place: key.place,
+            attributes,
+            condition,
+            due_at: value.due_at(),
+            listings: value.listings(),
+        });
     }
 }
 
@@ -126,31 +170,38 @@ impl Scope<'_> {
     }
 
     pub async fn commit(&self, write: Write) -> Result<Commit> {
+        let changes_settings = write.puts.iter().any(|put| put.place.table == Table::Settings);
         let mut actions = self.actions(write)?;
         // A transaction costs twice as much as a plain write.
-        match &mut actions[..] {
-            [] => Ok(Commit::Done),
+        let commit = match &mut actions[..] {
+            [] => Commit::Done,
             [TransactWriteItem { put: put @ Some(_), .. }] => {
-                Box::pin(self.put_one(put.take().unwrap())).await
+                Box::pin(self.put_one(put.take().unwrap())).await?
             }
-            _ => Box::pin(self.transact(actions)).await,
+            _ => Box::pin(self.transact(actions)).await?,
+        };
+        if changes_settings {
+            self.store.channels.clear();
         }
+        Ok(commit)
     }
 
-    pub(crate) fn actions(&self, write: Write) -> Result<Vec<TransactWriteItem>> {
+    fn actions(&self, write: Write) -> Result<Vec<TransactWriteItem>> {
         let mut actions = Vec::new();
         for change in write.puts {
             actions.push(TransactWriteItem::builder().put(self.put_of(change)?).build());
         }
-        for place in write.deletes {
+        for (place, condition) in write.deletes {
+            let (expression, values) = condition.expression();
             let delete =
                 Delete::builder().table_name(self.table_of(&place)).set_key(Some(self.key_of(&place)));
+            let delete = delete.set_condition_expression(expression).set_expression_attribute_values(values);
             actions.push(TransactWriteItem::builder().delete(delete.build()?).build());
         }
         Ok(actions)
     }
 
-    pub(crate) async fn transact(&self, actions: Vec<TransactWriteItem>) -> Result<Commit> {
+    async fn transact(&self, actions: Vec<TransactWriteItem>) -> Result<Commit> {
         let request = self.store.client.transact_write_items().set_transact_items(Some(actions));
         let Err(error) = request.send().await else { return Ok(Commit::Done) };
         if let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) =
@@ -179,17 +230,28 @@ impl Scope<'_> {
         }
     }
 
-    fn put_of(&self, Change { place, mut attributes, condition, due_at }: Change) -> Result<Put> {
+    fn put_of(&self, Change { place, mut attributes, condition, due_at, listings }: Change) -> Result<Put> {
         attributes.extend(self.key_of(&place));
         attributes.extend(due_at.into_iter().flat_map(|at| global::due_attributes(&place, at)));
+        for Listing { index, list, order } in listings {
+            let list = self.partition_key(&Place { partition: list, ..place.clone() });
+            attributes.insert(index.name().into(), AttributeValue::S(list));
+            attributes.insert(format!("{}_order", index.name()), AttributeValue::S(order));
+        }
+        let (expression, values) = condition.expression();
         let put = Put::builder().table_name(self.table_of(&place)).set_item(Some(attributes));
-        let (expression, version): (_, Option<AttributeValue>) = match condition {
-            Condition::None => return Ok(put.build()?),
-            Condition::Absent => ("attribute_not_exists(pk)", None),
-            Condition::Version(version) => ("version = :version", Some(numeric(version))),
-            Condition::Below(rank) => ("attribute_not_exists(pk) OR version < :version", Some(numeric(rank))),
+        Ok(put.set_condition_expression(expression).set_expression_attribute_values(values).build()?)
+    }
+}
+
+impl Condition {
+    fn expression(self) -> (Option<String>, Option<Item>) {
+        let (expression, version) = match self {
+            Self::None => return (None, None),
+            Self::Absent => ("attribute_not_exists(pk)", None),
+            Self::Version(version) => ("version = :version", Some(version)),
+            Self::Below(rank) => ("attribute_not_exists(pk) OR version < :version", Some(rank)),
         };
-        let values = version.map(|version| Item::from([(":version".into(), version)]));
-        Ok(put.condition_expression(expression).set_expression_attribute_values(values).build()?)
+        (Some(expression.into()), version.map(|version| Item::from([(":version".into(), numeric(version))])))
     }
 }

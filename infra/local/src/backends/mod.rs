@@ -46,7 +46,8 @@ impl Backends {
 
     /// Like [`Self::services`], with something of the caller's in front of the tables, queues and blobs.
     pub fn services_through(&self, tables: SharedHttpConnector, post: Post, guard: Guard) -> Arc<Services> {
-        let names = Tables { settings: "Settings".into(), records: "Records".into() };
+        let names =
+            Tables { settings: "Settings".into(), records: "Records".into(), accounts: "Accounts".into() };
         let store = Store::new(tables::client(tables), names, self.sealer.clone(), self.clock.clone());
         Arc::new(Services { store, post, http: Http::new(guard), clock: self.clock.clone() })
     }

@@ -5,7 +5,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use domain::{catalogue::Catalogue, ids::ProviderId, variables};
+use domain::{
+    catalogue::Catalogue,
+    ids::{ProviderId, random_id},
+    variables,
+};
 use reqwest::{Client, RequestBuilder, Response};
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -128,8 +132,4 @@ async fn call(request: RequestBuilder) -> Result<Response> {
     let response =
         request.send().await.ok().with_context(|| format!("the server does not answer; {NOT_RUNNING}"))?;
     Ok(response.error_for_status().map_err(reqwest::Error::without_url)?)
-}
-
-fn random_id() -> String {
-    uuid::Uuid::new_v4().simple().to_string()
 }

@@ -6,6 +6,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use app::{
+    Site,
+    workspace::{self, Applied, Workspace},
+};
 use axum::serve::ListenerExt;
 use platform::{clock::SystemClock, guard::Guard};
 use tokio::net::TcpListener;
@@ -37,35 +41,56 @@ pub struct Options {
     /// A private or loopback host that tenants' URLs may reach; repeat it for more
     #[arg(long, value_name = "HOST")]
     allow_host: Vec<String>,
+    /// The address at which people and providers reach this server, if a proxy or tunnel is in front
+    #[arg(long, value_name = "URL")]
+    public_url: Option<url::Url>,
+    /// Print a one-time link that makes an operator, or gives one a new password
+    #[arg(long)]
+    setup_link: bool,
 }
 
 pub async fn run(options: Options) -> Result<()> {
     let (guard, template) = (Guard::allowing(&options.allow_host)?, Template::load()?);
+    let files = options
+        .workspace
+        .iter()
+        .map(|path| Workspace::read(path, &super::environment))
+        .collect::<Result<Vec<_>>>()?;
     let data = DataFolder::open(&options.data)?;
     let listener = listen(&options.listen).await?;
     let backends = Backends::open(&data, &template, Arc::new(SystemClock))?;
     let services = backends.services(guard);
 
-    let applied = super::apply_files(&services.store, services.http.guard(), &options.workspace).await?;
-    if applied.iter().any(|applied| applied.tenant.as_str() == "demo") {
-        demo::release(&data)?;
-    }
-    let demo = demo::refresh(&data, &services, &super::environment).await?;
     let base_url = local_url(listener.local_addr()?);
+    let public_url =
+        options.public_url.map_or(base_url.clone(), |url| url.as_str().trim_end_matches('/').into());
+    let site = Arc::new(Site { services: services.clone(), public_url });
+
+    for Applied { tenant, changed } in workspace::apply(&site, "file", &files).await? {
+        println!("Tenant {tenant}: {}.", if changed { "applied" } else { "unchanged" });
+        if tenant.as_str() == demo::TENANT {
+            demo::release(&data)?;
+        }
+    }
+    let demo = demo::refresh(&data, &site, &super::environment).await?;
     let simulators = simulator::directory(&services, &base_url).await?;
     write_durably(&data.join(simulator::DIRECTORY_FILE), &serde_json::to_vec(&simulators)?)?;
 
     let (runner, interrupted) = (Runner::start(&services, &backends, &template)?, interruption()?);
-    drop(template);
+    drop((template, files));
     println!("Lastro is listening on {base_url}, with its data in {}.", options.data.display());
     if let Some(note) = demo {
         println!(
             "{note}\nTalk to it from another terminal with `lastro chat` (in a checkout, `cargo run -- chat`)."
         );
     }
+    if options.setup_link || accounts::needs_setup(&services.store).await? {
+        let link = accounts::setup_link(&services.store, &site.public_url, services.clock.now()).await?;
+        println!("Open this one-time link to create the operator's account:\n{link}");
+    }
     let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
     tokio::select! {
-        served = axum::serve(listener, routes(services)) => served?,
+        served = axum::serve(listener, routes(site)) => served?,
         () = interrupted => {}
     }
     runner.stop(GRACE).await;

@@ -1,36 +1,25 @@
-//! Workspace files: one tenant's settings as YAML or JSON.
+//! Workspace files: one tenant's settings as YAML or JSON, which become the input of an operation.
 
-mod agent;
-mod channel;
-mod field;
-mod file;
-mod model;
-mod secrets;
+mod read;
+mod write;
 
-use std::{collections::BTreeMap, io::Read, path::Path};
+use std::{io::Read, path::Path, sync::Arc};
 
-use anyhow::{Context, Result, bail, ensure};
-use domain::{
-    catalogue::Locale,
-    ids::TenantId,
-    settings::{Profile, Settings},
-};
-use jiff::tz::TimeZone;
-use platform::guard::Guard;
-use store::{MAX_AGENTS_AND_CHANNELS, Store};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use domain::{ids::TenantId, text::digest};
+use operations::{Call, Principal, Problem, Site};
+use serde_json::{Map, Value};
+use store::{Write, keys};
 
-pub use self::field::Environment;
-use self::{
-    field::{Mistake, Section},
-    secrets::Secrets,
-};
+pub use self::{read::Environment, write::to_yaml};
+use crate::{REGISTRY, api::MAX_BODY_BYTES};
 
-const MAX_FILE_BYTES: u64 = 2 << 20;
-
+/// A file that has been read and has passed its schema.
 pub struct Workspace {
     /// How errors name it.
     pub name: String,
-    pub text: String,
+    pub tenant: TenantId,
+    pub document: Value,
 }
 
 pub struct Applied {
@@ -39,98 +28,79 @@ pub struct Applied {
 }
 
 impl Workspace {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, env: Environment<'_>) -> Result<Self> {
         let (name, mut text) = (path.display().to_string(), String::new());
         let file = std::fs::File::open(path).with_context(|| format!("{name}: cannot be opened"))?;
-        let read = file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text);
+        let read = file.take(MAX_BODY_BYTES as u64 + 1).read_to_string(&mut text);
         read.with_context(|| format!("{name}: cannot be read; it must be a text file saved as UTF-8"))?;
-        ensure!(text.len() as u64 <= MAX_FILE_BYTES, "{name}: a workspace file may have at most 2 MiB");
-        Ok(Self { name, text })
+        ensure!(text.len() <= MAX_BODY_BYTES, "{name}: a workspace file may have at most 1.5 MB");
+        Self::parse(name, &text, env)
+    }
+
+    pub fn parse(name: String, text: &str, env: Environment<'_>) -> Result<Self> {
+        let schema = &operation("apply_workspace")?.input_schema()["properties"]["workspace"];
+        let document = read::parse(text, schema, env).with_context(|| name.clone())?;
+        let tenant = document["tenant"]["slug"].as_str().unwrap_or_default().parse()?;
+        Ok(Self { name, tenant, document })
+    }
+
+    /// Names the file, and the field as it stands there.
+    pub fn explain(&self, mut problem: Problem) -> anyhow::Error {
+        problem.field = problem.field.map(|field| field.trim_start_matches("workspace.").into());
+        anyhow!("{}: {problem}", self.name)
+    }
+
+    /// Returns whether there was, or would be, a difference.
+    async fn run(&self, site: &Arc<Site>, name: &str) -> Result<bool> {
+        let call = Call {
+            principal: Principal::System,
+            path: Map::from_iter([("tenant".into(), self.tenant.as_str().into())]),
+            input: Ok(Map::from_iter([("workspace".into(), self.document.clone())])),
+            idempotency_key: None,
+            user_agent: None,
+        };
+        let reply = operation(name)?.call(site, call).await.map_err(|problem| self.explain(problem))?;
+        Ok(reply.output["differences"].as_array().is_some_and(|differences| !differences.is_empty()))
     }
 }
 
-/// Checks every file before it stores any, and stores each tenant in one transaction.
-pub async fn apply(
-    store: &Store,
-    guard: &Guard,
-    env: Environment<'_>,
-    workspaces: &[Workspace],
-) -> Result<Vec<Applied>> {
-    let mut plans: Vec<(&str, Option<Settings>, Settings)> = Vec::new();
-    for workspace in workspaces {
-        let (old, new) =
-            plan(store, guard, env, &workspace.text).await.with_context(|| workspace.name.clone())?;
-        if let Some((other, ..)) = plans.iter().find(|(_, _, planned)| planned.profile.id == new.profile.id) {
+/// Applies files as the host. It checks them all before it stores any.
+///
+/// A file that is as it was when `source` last applied it is skipped, so that a restart does not undo
+/// what people have changed in the admin app since.
+pub async fn apply(site: &Arc<Site>, source: &str, workspaces: &[Workspace]) -> Result<Vec<Applied>> {
+    let mut plans = Vec::new();
+    for (index, workspace) in workspaces.iter().enumerate() {
+        if let Some(other) = workspaces[..index].iter().find(|other| other.tenant == workspace.tenant) {
             bail!(
-                "{}: tenant.slug: {other} describes `{}` too; keep one file per tenant",
+                "{}: tenant.slug: {} describes `{}` too; keep one file per tenant",
                 workspace.name,
-                new.profile.id
+                other.name,
+                other.tenant
             );
         }
-        plans.push((&workspace.name, old, new));
+        let (scope, digest) =
+            (site.services.store.scope(&workspace.tenant), digest(&[&workspace.document.to_string()]));
+        let is_new = scope.get(keys::applied(source)).await?.is_none_or(|last| *last != digest);
+        plans.push((
+            workspace,
+            is_new.then_some(digest),
+            is_new && workspace.run(site, "plan_workspace").await?,
+        ));
     }
     let mut applied = Vec::new();
-    for (name, old, new) in plans {
-        let changed = old.as_ref() != Some(&new);
+    for (workspace, digest, changed) in plans {
         if changed {
-            store
-                .scope(&new.profile.id)
-                .replace_settings(old.as_ref(), &new)
-                .await
-                .context(name.to_owned())?;
+            workspace.run(site, "apply_workspace").await?;
         }
-        applied.push(Applied { tenant: new.profile.id, changed });
+        let mut write = Write::default();
+        digest.inspect(|digest| write.put(keys::applied(source), digest));
+        let _unconditional = site.services.store.scope(&workspace.tenant).commit(write).await?;
+        applied.push(Applied { tenant: workspace.tenant.clone(), changed });
     }
     Ok(applied)
 }
 
-/// The tenant's settings as they are, and as the file wants them.
-async fn plan(
-    store: &Store,
-    guard: &Guard,
-    env: Environment<'_>,
-    text: &str,
-) -> Result<(Option<Settings>, Settings)> {
-    let file = file::parse(text)?;
-    let root = Section::root(env);
-    let profile = profile(&root.at("tenant"), &file.tenant)?;
-    let old = store.scope(&profile.id).current_settings().await?;
-    let known = old.iter().flat_map(Settings::secrets).cloned().collect::<Vec<_>>().into();
-    let secrets = Secrets { store, guard, tenant: &profile.id, known };
-    let models = model::tiers(&root.at("models"), &file.models, &secrets).await?;
-    if file.agents.len() + file.channels.len() > MAX_AGENTS_AND_CHANNELS {
-        bail!(
-            "agents, channels: a tenant may have {MAX_AGENTS_AND_CHANNELS} of them in all; split it into two tenants"
-        );
-    }
-    let (mut agents, mut channels) = (BTreeMap::new(), BTreeMap::new());
-    for (index, entry) in file.agents.iter().enumerate() {
-        let section = root.at(&format!("agents[{index}]"));
-        let agent = agent::read(&section, entry)?;
-        if agents.insert(agent.id.clone(), agent).is_some() {
-            bail!(section.mistake("slug", "another agent has this slug; give each its own"));
-        }
-    }
-    for (index, entry) in file.channels.iter().enumerate() {
-        let section = root.at(&format!("channels[{index}]"));
-        let channel = channel::read(&section, entry, &agents, &secrets).await?;
-        if channels.insert(channel.id.clone(), channel).is_some() {
-            bail!(section.mistake("slug", "another channel has this slug; give each its own"));
-        }
-    }
-    Ok((old, Settings { profile, models, agents, channels }))
-}
-
-fn profile(section: &Section<'_>, tenant: &file::Tenant) -> Result<Profile, Mistake> {
-    let id: TenantId = section.field("slug", &tenant.slug)?.slug("aurora")?;
-    let zone = section.field("timezone", &tenant.timezone)?;
-    let timezone = TimeZone::get(zone.trimmed().unwrap_or("America/Sao_Paulo"))
-        .map_err(|_| zone.unexpected("a time zone such as America/Sao_Paulo"))?;
-    let locales = [("pt-BR", Locale::PtBr), ("en", Locale::En)];
-    Ok(Profile {
-        name: section.field("name", &tenant.name)?.trimmed().unwrap_or(id.as_str()).into(),
-        locale: section.field("locale", &tenant.locale)?.choice(&locales)?.unwrap_or(Locale::PtBr),
-        timezone,
-        id,
-    })
+fn operation(name: &str) -> Result<&'static operations::Operation> {
+    REGISTRY.get(name).with_context(|| format!("the registry has no {name}"))
 }

@@ -12,7 +12,7 @@ use super::webhook::incoming;
 use crate::{
     Line, SendError, Unconfirmed,
     json::Lenient,
-    line::{Caller, Reply},
+    line::{Caller, Reply, sent_as},
 };
 
 pub struct Client<'a> {
@@ -39,7 +39,7 @@ impl Line for Client<'_> {
             503 if reply.body.to_string().contains("LICENSE_REQUIRED") => {
                 Err(SendError::Refused("the Evolution server is not activated".into()))
             }
-            _ => Ok(reply.accepted()?["key"]["id"].id()),
+            _ => sent_as(&reply.accepted()?["key"]["id"]),
         }
     }
 

@@ -98,14 +98,19 @@ fn revised(target: &Value, revision: Revision) -> Result<Event, Ignored> {
 }
 
 fn connection(data: &Value) -> Result<Event, Ignored> {
-    let state = match data["state"].str() {
-        Some("open") => ConnectionState::Connected,
-        Some("connecting") => ConnectionState::Connecting,
-        Some("close" | "refused") => ConnectionState::Disconnected,
-        _ => return Err(Ignored::kind("an unknown connection state")),
-    };
+    let state =
+        connection_state(&data["state"]).ok_or_else(|| Ignored::kind("an unknown connection state"))?;
     Ok(Event::Connection(Connection {
         state,
         reason: data["statusReason"].number().map(|code| code.to_string()),
     }))
+}
+
+pub(super) fn connection_state(state: &Value) -> Option<ConnectionState> {
+    match state.str() {
+        Some("open") => Some(ConnectionState::Connected),
+        Some("connecting") => Some(ConnectionState::Connecting),
+        Some("close" | "refused") => Some(ConnectionState::Disconnected),
+        _ => None,
+    }
 }

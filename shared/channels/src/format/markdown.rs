@@ -21,23 +21,45 @@ pub fn to_whatsapp(markdown: &str) -> String {
     pieces.map(|(n, piece)| if n % 2 == 1 { restore(piece).unwrap_or(piece) } else { piece }).collect()
 }
 
-/// Hides links, whose underscores would read as emphasis, and `]:`, which would make its line a
-/// link definition and so remove it.
+/// Hides what Markdown would damage: links, handles and masked numbers, whose marks would read as
+/// emphasis; `]:`, which would make its line a link definition; and a rule under a line of text, which
+/// would make that line a heading.
 fn shield(markdown: &str) -> (String, Vec<&str>) {
     let (mut source, mut shielded) = (String::new(), vec![":"]);
+    let mut hide = |source: &mut String, text| {
+        *source += &format!("{SHIELD}{}{SHIELD}", shielded.len());
+        shielded.push(text);
+    };
     let mut in_brackets = false;
     for span in LinkFinder::new().url_must_have_scheme(false).spans(markdown) {
         if span.kind().is_some() {
             in_brackets = source.ends_with('<') && markdown[span.end()..].starts_with('>');
             source.truncate(source.len() - usize::from(in_brackets));
-            source += &format!("{SHIELD}{}{SHIELD}", shielded.len());
-            shielded.push(span.as_str());
-        } else {
-            source +=
-                &span.as_str()[usize::from(in_brackets)..].replace("]:", &format!("]{SHIELD}0{SHIELD}"));
+            hide(&mut source, span.as_str());
+            continue;
+        }
+        for piece in span.as_str()[usize::from(in_brackets)..].split_inclusive(char::is_whitespace) {
+            let word = piece.trim_end();
+            let is_rule =
+                word.len() > 1 && word.chars().all(|c| c == '-' || c == '=') && source.ends_with('\n');
+            if (word.starts_with('@') && !word.contains('*')) || is_masked(word) {
+                hide(&mut source, word);
+                source += &piece[word.len()..];
+            } else if is_rule && piece.ends_with('\n') {
+                source.push('\n');
+            } else {
+                source += &piece.replace("]:", &format!("]{SHIELD}0{SHIELD}"));
+            }
         }
     }
     (source, shielded)
+}
+
+/// Such as `***.456.789-**`, or `****1234`.
+fn is_masked(word: &str) -> bool {
+    word.contains("****")
+        || word.contains("-**") && word.contains(|c: char| c.is_ascii_digit())
+        || word.starts_with("***.")
 }
 
 #[derive(Default)]
@@ -51,6 +73,9 @@ struct Writer<'a> {
     lists: usize,
     quotes: usize,
     bold: bool,
+    columns: usize,
+    /// The cells of the current table row beyond its header's.
+    extra_cells: String,
     /// Whether a list marker was just written, which its text must follow on the same line.
     after_marker: bool,
 }
@@ -96,12 +121,24 @@ impl Writer<'_> {
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.open_mark("```"),
             Tag::CodeBlock(CodeBlockKind::Indented) => self.open_mark(""),
+            // The parser drops these.
+            Tag::TableRow => {
+                self.extra_cells = source
+                    .trim()
+                    .trim_matches('|')
+                    .split('|')
+                    .skip(self.columns)
+                    .collect::<Vec<_>>()
+                    .join("|")
+            }
+            Tag::Table(columns) => self.columns = columns.len(),
             Tag::BlockQuote(_) => self.quotes += 1,
             Tag::List(_) => self.lists += 1,
             Tag::Item => {
-                // The number as written: renumbering would change a line such as "15. de março".
+                // As written, or "15. de março" would be renumbered and "+ R$ 8,00" become a discount.
                 let written = source.split_whitespace().next().unwrap_or("-");
-                let marker = if written.starts_with(|c: char| c.is_ascii_digit()) { written } else { "-" };
+                let marker =
+                    if written.starts_with(|c: char| c.is_ascii_digit() || c == '+') { written } else { "-" };
                 self.gap(1);
                 self.push(&format!("{}{marker} ", "  ".repeat(self.lists.min(6) - 1)));
                 self.after_marker = true;
@@ -125,6 +162,8 @@ impl Writer<'_> {
                 self.out.truncate(self.out.strip_suffix(" | ").map_or(self.out.len(), str::len));
                 if tag == TagEnd::TableHead {
                     self.close_span();
+                } else if !self.extra_cells.trim().is_empty() {
+                    self.out += &format!(" | {}", self.extra_cells.trim());
                 }
                 self.gap(1);
             }
@@ -154,9 +193,10 @@ impl Writer<'_> {
             Some(Closer::Link { url, label_from }) if !url.is_empty() => {
                 let label = self.out.get(label_from..).unwrap_or_default();
                 // A label that is itself a link would show the address twice.
+                let url = url.trim_start_matches("mailto:").trim_start_matches("tel:");
                 if label.is_empty() || (label.starts_with(SHIELD) && label.ends_with(SHIELD)) {
                     self.out.truncate(self.out.len() - label.len());
-                    self.out += &url;
+                    self.out += url;
                 } else {
                     self.out += &format!(" ({url})");
                 }

@@ -22,6 +22,14 @@ fn markdown_becomes_whatsapp_formatting() {
         ("| Item | Preço |\n|---|---|\n| Bolo | R$ 42 |", "*Item | Preço*\nBolo | R$ 42"),
         ("[Obs]: fechado", "[Obs]: fechado"),
         ("42.", "42."),
+        ("Bolo: R$ 42,00\n+ R$ 8,00 de entrega", "Bolo: R$ 42,00\n\n+ R$ 8,00 de entrega"),
+        (
+            "CPF ***.456.789-** e cartão ****1234, @__aurora__",
+            "CPF ***.456.789-** e cartão ****1234, @__aurora__",
+        ),
+        ("[oi@a.example](mailto:oi@a.example)", "oi@a.example"),
+        ("Bolo: 42\nPão: 1\n-----\nTotal: 43", "Bolo: 42\nPão: 1\n\nTotal: 43"),
+        ("| a | b |\n|---|---|\n| pão | 1 | por unidade |", "*a | b*\npão | 1 | por unidade"),
     ] {
         assert_eq!(to_whatsapp(markdown), whatsapp);
     }
@@ -40,12 +48,20 @@ fn natural_bubbles_follow_paragraphs_and_keep_a_lead_in_with_its_list() {
 
 #[test]
 fn a_pix_code_goes_alone_and_unchanged() {
-    for wrapped in [" {}", "\n\n{}\n", " `{}`.", " **{}**", "\n```text\n{}\n```\n", "\n> {}\n"] {
+    for wrapped in
+        [" {}", "\n\n{}\n", " `{}`.", " **{}**", "\n```text\n{}\n```\n", "\n> {}\n", " ({}).", "\n- {}\n\n"]
+    {
         let reply = format!("Pedido 000201. Pague com:{} Obrigada!", wrapped.replace("{}", PIX));
         for style in [Natural, Fewest] {
             assert_eq!(bubbles(&reply, style), ["Pedido 000201. Pague com:", PIX, "Obrigada!"], "{wrapped}");
         }
     }
+}
+
+#[test]
+fn formatting_that_spans_a_pix_code_leaves_no_stray_marks() {
+    assert_eq!(bubbles(&format!("**Pix: {PIX}**"), Fewest), ["Pix:", PIX]);
+    assert_eq!(bubbles(&format!("```\n{PIX}\nValor: 42\n```\nAté!"), Fewest), [PIX, "Valor: 42\n\nAté!"]);
 }
 
 #[test]

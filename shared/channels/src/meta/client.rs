@@ -3,11 +3,15 @@ use std::time::Duration;
 use async_trait::async_trait;
 use domain::{
     address::{Address, Phone},
+    event::ConnectionState,
     ids::{ProviderId, SendTag},
 };
 use serde_json::{Value, json};
 
-use crate::{Line, SendError, json::Lenient, line::Caller};
+use crate::{
+    Line, Pairing, QrPairing, SendError,
+    line::{Caller, Reply, sent_as},
+};
 
 pub struct Client<'a> {
     pub caller: Caller<'a>,
@@ -17,14 +21,31 @@ pub struct Client<'a> {
 impl Client<'_> {
     async fn call(&self, mut body: Value) -> Result<Value, SendError> {
         body["messaging_product"] = "whatsapp".into();
-        let reply = self.caller.post(&[self.phone_number_id, "messages"], &body).await?;
-        match reply.body["error"]["code"].as_u64().filter(|_| reply.status.is_client_error()) {
-            Some(code @ (4 | 80007 | 130429 | 131000 | 131016 | 131056 | 131057)) => {
-                Err(SendError::Later { cause: describe(code), after: reply.retry_after })
-            }
-            Some(code) if reply.status != 429 => Err(SendError::Refused(describe(code))),
-            _ => reply.accepted(),
+        judge(self.caller.post(&[self.phone_number_id, "messages"], &body).await?)
+    }
+}
+
+fn judge(reply: Reply) -> Result<Value, SendError> {
+    match reply.body["error"]["code"].as_u64().filter(|_| reply.status.is_client_error()) {
+        Some(code @ (4 | 80007 | 130429 | 131000 | 131016 | 131056 | 131057)) => {
+            Err(SendError::Later { cause: describe(code), after: reply.retry_after })
         }
+        Some(code @ (0 | 190)) => Err(SendError::WrongKey(describe(code))),
+        Some(code) if reply.status != 429 => Err(SendError::Refused(describe(code))),
+        _ => reply.accepted(),
+    }
+}
+
+#[async_trait]
+impl Pairing for Client<'_> {
+    /// A Cloud API number has no session to lose: it is connected if its token can read it.
+    async fn state(&self) -> Result<Option<ConnectionState>, SendError> {
+        let number = judge(self.caller.get(&[self.phone_number_id]).await?)?;
+        Ok((number["id"] == self.phone_number_id).then_some(ConnectionState::Connected))
+    }
+
+    fn by_qr_code(&self) -> Option<&dyn QrPairing> {
+        None
     }
 }
 
@@ -35,7 +56,7 @@ impl Line for Client<'_> {
         let field = if Phone::parse(&to.0).is_some() { "to" } else { "recipient" };
         let body =
             json!({field: to.0, "type": "text", "text": {"body": text}, "biz_opaque_callback_data": tag.0});
-        Ok(self.call(body).await?["messages"][0]["id"].id())
+        sent_as(&self.call(body).await?["messages"][0]["id"])
     }
 
     async fn show_typing(&self, _: &Address, answering: &ProviderId, _: Duration) -> Result<(), SendError> {

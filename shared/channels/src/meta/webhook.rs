@@ -115,6 +115,7 @@ fn content(message: &Value) -> Content {
         "image" => (Kind::Image, caption),
         "video" => (Kind::Video, caption),
         "document" => (Kind::Document { name: fields["filename"].label() }, caption),
+        "order" => (Kind::Catalogue { item: None }, fields["text"].text()),
         "sticker" => (Kind::Sticker, None),
         "location" => {
             let (latitude, longitude) = (fields["latitude"].number(), fields["longitude"].number());

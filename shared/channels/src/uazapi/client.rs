@@ -7,7 +7,11 @@ use domain::{
 };
 use serde_json::json;
 
-use crate::{Line, SendError, Unconfirmed, json::Lenient, line::Caller};
+use crate::{
+    Line, SendError, Unconfirmed,
+    json::Lenient,
+    line::{Caller, sent_as},
+};
 
 const TRACK_SOURCE: &str = "lastro";
 
@@ -25,7 +29,7 @@ impl Line for Client<'_> {
         if reply.body["provider_code"].number() == Some(463.0) {
             return Err(SendError::Refused("WhatsApp is restricting this number's new conversations".into()));
         }
-        Ok(reply.accepted()?["messageid"].id())
+        sent_as(&reply.accepted()?["messageid"])
     }
 
     async fn find(&self, send: &Unconfirmed<'_>) -> Result<Vec<ProviderId>, SendError> {

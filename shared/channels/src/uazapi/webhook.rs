@@ -94,12 +94,17 @@ fn updates(body: &Value) -> Vec<Result<Event, Ignored>> {
 }
 
 fn connection(instance: &Value) -> Result<Event, Ignored> {
-    let state = match instance["status"].str() {
-        Some("connected") => ConnectionState::Connected,
-        Some("connecting") => ConnectionState::Connecting,
-        Some("disconnected") => ConnectionState::Disconnected,
-        _ => return Err(Ignored::kind("an unknown connection state")),
-    };
+    let state =
+        connection_state(&instance["status"]).ok_or_else(|| Ignored::kind("an unknown connection state"))?;
     let reason = instance["lastDisconnectReason"].label().filter(|_| state == ConnectionState::Disconnected);
     Ok(Event::Connection(Connection { state, reason }))
+}
+
+pub(super) fn connection_state(state: &Value) -> Option<ConnectionState> {
+    match state.str() {
+        Some("connected") => Some(ConnectionState::Connected),
+        Some("connecting") => Some(ConnectionState::Connecting),
+        Some("disconnected") => Some(ConnectionState::Disconnected),
+        _ => None,
+    }
 }

@@ -1,5 +1,7 @@
 //! A turn from its first saved step to an approved reply.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 
 use super::{Conversation, Handoff, OVERDUE_AFTER, Stale};
@@ -36,10 +38,17 @@ impl Conversation {
         Ok(())
     }
 
+    /// A turn that ran in shadow mode is never sent, even if the mode is turned off before it ends.
+    pub fn keep_in_shadow(&mut self, shadow: bool) {
+        if let Some(turn) = &mut self.turn {
+            turn.shadow |= shadow;
+        }
+    }
+
     /// Notes a turn that ended before it was ever recorded.
     pub fn drop_unclaimed(&mut self, input: &Burst, now: Timestamp) {
         let ending = if self.is_paused(now) { Ending::TakenOver } else { Ending::Overtaken };
-        self.ended.push(Turn::new(input.clone()).end(ending, now));
+        self.note_end(&Turn::new(input.clone()), ending, now);
     }
 
     /// The draft of `turn`, if that is what awaits the verifier.
@@ -68,23 +77,34 @@ impl Conversation {
         }
     }
 
-    /// Hands off, with `text` in place of whatever the unanswered input would have got.
+    /// Puts the fallback text in place of the current turn's reply, with a handoff to follow.
+    pub fn give_fallback(&mut self, text: String, why: Handoff, now: Timestamp) {
+        if let Some(turn) = &mut self.turn {
+            turn.handoff = (!turn.notice).then_some(why);
+            turn.approve(text, Verdict::Fallback, now);
+        }
+    }
+
+    /// Hands off at once, with `text` in place of whatever the unanswered input would have got.
     ///
     /// Once a bubble may have left, or when the text itself is what is stuck, nothing more is sent.
-    pub fn fall_back(&mut self, text: String, why: Handoff, until: Timestamp, now: Timestamp) {
+    pub fn fall_back(&mut self, text: String, why: Handoff, pause: Duration, now: Timestamp) {
         if self.turn.is_none() {
             self.turn = self.waiting.take().map(Turn::new);
         }
         // The first reason for a handoff is the one that a person needs.
-        if self.turn.as_ref().is_none_or(|turn| !turn.notice) {
-            self.hand_off(why, until);
+        if self.turn.as_ref().is_none_or(|turn| !turn.notice || turn.staff.is_some()) {
+            self.hand_off(why, pause, now);
         }
         match &mut self.turn {
             Some(turn) if turn.outgoing().is_none() && turn.verdict != Some(Verdict::Fallback) => {
                 turn.approve(text, Verdict::Fallback, now);
                 self.due_at = Some(now + OVERDUE_AFTER);
             }
-            _ => self.end_turn(Ending::Abandoned, now),
+            _ => {
+                self.keep_unsent(Some("it could not be sent in time"), now);
+                self.end_turn(Ending::Abandoned, now);
+            }
         }
     }
 }

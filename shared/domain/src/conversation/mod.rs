@@ -5,22 +5,28 @@
 //! current state, and [`Conversation::next_step`] can always tell what is left to do.
 
 mod drafting;
+mod journal;
+mod people;
 mod sending;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use journal::{Card, Journal, Preview};
+pub use people::Busy;
 pub use sending::Gate;
 
 use crate::{
     address::Address,
-    ids::{ConversationId, TurnId},
+    ids::{AgentId, ConversationId, TurnId},
+    log::EventName,
     message::{Position, Unanswered},
-    turn::{Burst, Ending, Phase, Turn, TurnEnd},
+    text::word,
+    turn::{Burst, Ending, Phase, Turn},
 };
 
 /// How long input may go unanswered before the sweep hands the conversation to a person.
@@ -30,6 +36,9 @@ pub const OVERDUE_AFTER: Duration = Duration::from_mins(5);
 pub struct Conversation {
     pub id: ConversationId,
     pub reply_to: Address,
+    /// The agent that its latest message went to.
+    pub agent: Option<AgentId>,
+    pub card: Card,
     /// Conversations of contacts merged into this one, whose messages belong to its history.
     pub earlier: Vec<ConversationId>,
     /// Where the prompt's history starts. It moves in large steps, to keep the prefix cacheable.
@@ -38,15 +47,16 @@ pub struct Conversation {
     contact_wrote_at: Option<Timestamp>,
     waiting: Option<Burst>,
     turn: Option<Turn>,
+    /// People's replies that wait for the current turn to end.
+    queued: VecDeque<Turn>,
     paused_until: Option<Timestamp>,
     attention: Option<Attention>,
     due_at: Option<Timestamp>,
     /// The next turn waits for a scheduler tick, which starts a new chain of queue hops.
     parked: bool,
     recent_sends: Vec<sending::RecentSend>,
-    /// Turns that ended since this was read, to be stored with it.
     #[serde(skip)]
-    ended: Vec<TurnEnd>,
+    journal: Journal,
 }
 
 /// Why a person should look at a conversation.
@@ -106,7 +116,10 @@ impl Conversation {
             due_at: None,
             parked: false,
             recent_sends: Vec::new(),
-            ended: Vec::new(),
+            journal: Journal::default(),
+            agent: None,
+            card: Card::default(),
+            queued: VecDeque::new(),
         }
     }
 
@@ -130,7 +143,11 @@ impl Conversation {
     }
 
     pub fn is_paused(&self, now: Timestamp) -> bool {
-        self.paused_until.is_some_and(|until| now < until)
+        self.paused_until(now).is_some()
+    }
+
+    pub fn paused_until(&self, now: Timestamp) -> Option<Timestamp> {
+        self.paused_until.filter(|until| now < *until)
     }
 
     pub fn attention(&self) -> Option<&Attention> {
@@ -146,10 +163,6 @@ impl Conversation {
         self.newest
     }
 
-    pub fn take_ended(&mut self) -> Vec<TurnEnd> {
-        std::mem::take(&mut self.ended)
-    }
-
     /// A place for a live message, after everything stored so far.
     pub fn place_next(&mut self, at: Timestamp) -> Position {
         self.newest = Position { millis: millis(at).max(self.newest.millis + 1), seq: self.newest.seq + 1 };
@@ -161,16 +174,11 @@ impl Conversation {
         self.place(millis(at))
     }
 
-    /// Notes that the contact wrote, which opens a channel's reply window.
-    pub fn heard_from_contact(&mut self, at: Timestamp) {
-        self.contact_wrote_at = self.contact_wrote_at.max(Some(at));
-    }
-
     /// Adds input that wants an answer, dropping a draft that it overtakes.
     pub fn receive(&mut self, mut input: Burst, now: Timestamp) {
         if let Some(overtaken) = self.turn.take_if(|turn| turn.can_be_overtaken(now)) {
             input = input.after(&overtaken.input);
-            self.ended.push(overtaken.end(Ending::Overtaken, now));
+            self.note_end(&overtaken, Ending::Overtaken, now);
         }
         if let Some(waiting) = &self.waiting {
             input = input.after(waiting);
@@ -180,36 +188,50 @@ impl Conversation {
         self.due_at.get_or_insert(now + OVERDUE_AFTER);
     }
 
-    pub fn leave_unanswered(&mut self, reason: Unanswered) {
-        self.attention.get_or_insert(Attention::Unanswered(reason));
+    /// Starts the answer afresh, if it can still be overtaken, because its input has changed.
+    pub fn reconsider(&mut self, now: Timestamp) {
+        let open = self.turn.as_ref().filter(|turn| turn.can_be_overtaken(now)).map(|turn| &turn.input);
+        if let Some(timing) = self.waiting.as_ref().or(open).map(|input| input.timing) {
+            let position = self.place_next(now);
+            self.receive(Burst::of(position, None, now, timing), now);
+        }
     }
 
-    /// A person wrote from the business's phone.
-    pub fn take_over(&mut self, until: Timestamp, now: Timestamp) {
-        if until <= now {
-            return;
+    /// Takes over another conversation's unanswered input, where its answer can still be overtaken.
+    pub fn adopt_input(&mut self, other: &mut Self, now: Timestamp) {
+        let open =
+            other.turn.as_ref().filter(|turn| turn.can_be_overtaken(now)).map(|turn| turn.input.clone());
+        let Some(input) = other.waiting.take().or(open.clone()) else { return };
+        if open.is_some() || other.turn.is_none() {
+            other.end_turn(Ending::Overtaken, now);
         }
-        self.attention = None;
-        self.pause(until);
-        // A reply that has begun is left to the gate, as a bubble may be with the provider right now.
-        if self.turn.as_ref().is_some_and(|turn| !turn.notice && turn.outgoing().is_none()) {
-            self.end_turn(Ending::TakenOver, now);
-        }
+        self.newest.millis = self.newest.millis.max(other.newest.millis);
+        let last = self.place_next(now);
+        self.receive(Burst { last, last_id: None, ..input }, now);
+    }
+
+    pub fn leave_unanswered(&mut self, reason: Unanswered, now: Timestamp) {
+        self.attention.get_or_insert(Attention::Unanswered(reason));
+        self.log(EventName::LeftUnanswered, Some(word(&reason)), now);
     }
 
     /// Passes the conversation to a person. The current turn's reply becomes the notice of that.
-    pub fn hand_off(&mut self, why: Handoff, until: Timestamp) {
-        self.attention = Some(Attention::HandedOff(why));
-        self.pause(until);
+    pub fn hand_off(&mut self, why: Handoff, pause: Duration, now: Timestamp) {
         if let Some(turn) = &mut self.turn {
             turn.notice = true;
+        }
+        // With no pause, as in shadow mode, people have the conversation already.
+        if !pause.is_zero() {
+            self.log(EventName::HandedOff, Some(word(&why)), now);
+            self.attention = Some(Attention::HandedOff(why));
+            self.pause(now + pause, now);
         }
     }
 
     /// Gives up on all unanswered input, because no agent is there to answer it.
     pub fn switch_off(&mut self, now: Timestamp) {
         self.waiting = None;
-        self.leave_unanswered(Unanswered::AgentOff);
+        self.leave_unanswered(Unanswered::AgentOff, now);
         self.end_turn(Ending::SwitchedOff, now);
     }
 
@@ -236,12 +258,17 @@ impl Conversation {
         self.newest.millis = self.newest.millis.max(other.newest.millis);
         self.contact_wrote_at = self.contact_wrote_at.max(other.contact_wrote_at);
         self.recent_sends.extend(other.recent_sends.iter().cloned());
-        let attention = self.attention.take().or(other.attention.take());
-        if let Some(until) = self.paused_until.max(other.paused_until) {
-            self.take_over(until, now);
-            other.take_over(until, now);
+        self.card.unread += other.card.unread;
+        self.card.awaits_reply |= other.card.awaits_reply;
+        self.card.assignee = self.card.assignee.take().or(other.card.assignee.take());
+        self.card.preview = self.card.preview.take().or(other.card.preview.take());
+        self.card.active_at = self.card.active_at.max(other.card.active_at);
+        self.attention = self.attention.take().or(other.attention.take());
+        other.card.merged = true;
+        if let Some(until) = self.paused_until(now).max(other.paused_until(now)) {
+            self.pause(until, now);
+            other.pause(until, now);
         }
-        self.attention = attention;
     }
 
     fn place(&mut self, millis: u64) -> Position {
@@ -249,18 +276,30 @@ impl Conversation {
         Position { millis, seq: self.newest.seq }
     }
 
-    fn pause(&mut self, until: Timestamp) {
-        self.paused_until = self.paused_until.max(Some(until));
-        (self.waiting, self.parked) = (None, false);
-        if self.turn.is_none() {
-            self.due_at = None;
+    fn end_turn(&mut self, ending: Ending, now: Timestamp) {
+        // A person's words, and a bubble that may have left, stay in the thread whatever stopped them.
+        if self.open_bubble().is_some() || self.turn.as_ref().is_some_and(|turn| turn.staff.is_some()) {
+            self.keep_unsent(Some("stopped before the provider confirmed it"), now);
         }
+        if let Some(turn) = std::mem::replace(&mut self.turn, self.queued.pop_front()) {
+            self.note_end(&turn, ending, now);
+        }
+        self.parked = false;
+        self.due_at = self.input().map(|_| now + OVERDUE_AFTER);
     }
 
-    fn end_turn(&mut self, ending: Ending, now: Timestamp) {
-        self.ended.extend(self.turn.take().map(|turn| turn.end(ending, now)));
-        self.parked = false;
-        self.due_at = self.waiting.as_ref().map(|_| now + OVERDUE_AFTER);
+    fn note_end(&mut self, turn: &Turn, ending: Ending, now: Timestamp) {
+        let (name, detail) = match ending {
+            _ if turn.staff.is_some() && ending != Ending::Sent => return,
+            _ if turn.staff.is_some() => (EventName::PersonReplied, None),
+            Ending::Sent => (EventName::ReplySent, turn.verdict.as_ref().map(word)),
+            Ending::Shadowed => (EventName::ShadowDrafted, turn.verdict.as_ref().map(word)),
+            _ => (EventName::DraftDropped, Some(word(&ending))),
+        };
+        let event = self.log(name, detail, now);
+        event.turn = turn.staff.is_none().then(|| turn.id());
+        event.millis = turn.sent_at.map(|at| millis(at).saturating_sub(millis(turn.input.last_at)));
+        self.journal.ended.extend(turn.staff.is_none().then(|| turn.end(ending, now)));
     }
 }
 

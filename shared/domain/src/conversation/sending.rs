@@ -5,12 +5,13 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Attention, Conversation, Handoff, Stale};
+use super::{Attention, Conversation, Handoff};
 use crate::{
-    ids::{AgentId, ProviderId, SendTag},
-    message::{Author, Bubble, Content, Message},
+    ids::{ProviderId, SendTag},
+    log::EventName,
+    message::{Author, Bubble, Content, Message, Position},
     text::digest,
-    turn::{Ending, Intent, Outgoing, Phase},
+    turn::{Ending, Intent, Outgoing, Phase, Turn, Verdict},
 };
 
 /// How long after an attempt a message from our own number with the same text is taken as its echo.
@@ -21,6 +22,7 @@ const RECENT_SENDS: usize = 4;
 #[derive(Debug, Clone, Copy)]
 pub struct Gate {
     pub switched_on: bool,
+    pub shadow: bool,
     pub reply_window: Option<Duration>,
     /// How long a handoff pauses the agent.
     pub pause: Duration,
@@ -48,26 +50,39 @@ impl Conversation {
 
     /// The one gate. Records the intent to send the next bubble and returns it, or ends the turn.
     pub fn pass_gate(&mut self, gate: Gate, now: Timestamp) -> Option<(SendTag, String)> {
-        let notice = self.turn.as_ref()?.notice;
-        let window_open = |window| self.contact_wrote_at.is_some_and(|at| now < at + window);
+        let Turn { notice, shadow, .. } = *self.turn.as_ref()?;
         if !notice && self.is_paused(now) {
             self.end_turn(Ending::TakenOver, now);
         } else if !notice && !gate.switched_on {
             self.switch_off(now);
-        } else if !gate.reply_window.is_none_or(window_open) {
-            self.hand_off(Handoff::WindowClosed, now + gate.pause);
-            self.end_turn(Ending::WindowClosed, now);
+        } else if shadow || gate.shadow {
+            self.keep_unsent(None, now);
+            self.end_turn(Ending::Shadowed, now);
+        } else if !self.can_reply(gate.reply_window, now) {
+            self.give_up(Ending::WindowClosed, "the 24-hour window has closed", now);
         } else {
+            if let Some(why) = self.turn.as_mut()?.handoff.take() {
+                self.hand_off(why, gate.pause, now);
+            }
             let outgoing = self.outgoing_mut()?;
             if outgoing.sent < outgoing.bubbles.len() {
-                outgoing.intent.get_or_insert(Intent { at: now, attempts: 0 }).attempts += 1;
+                let intent = outgoing.intent.get_or_insert(Intent { at: now, attempts: 0 });
+                intent.attempts += 1;
+                if intent.attempts > 1 {
+                    self.log(EventName::SendRepeated, None, now);
+                }
                 return self.open_bubble().map(|(tag, text, _)| (tag, text.to_owned()));
             }
             // Formatting left nothing to send, and silence is no answer.
-            self.hand_off(Handoff::NoAnswer, now + gate.pause);
+            self.hand_off(Handoff::NoAnswer, gate.pause, now);
             self.end_turn(Ending::Abandoned, now);
         }
         None
+    }
+
+    /// Whether a channel with this reply window would take a free-form message now.
+    pub fn can_reply(&self, window: Option<Duration>, now: Timestamp) -> bool {
+        window.is_none_or(|window| self.contact_wrote_at.is_some_and(|at| now < at + window))
     }
 
     /// The tag, text and intent of the bubble whose result is not yet known.
@@ -86,46 +101,48 @@ impl Conversation {
         }
     }
 
-    /// Records that the open bubble left, and returns it as a message.
-    pub fn bubble_sent(
-        &mut self,
-        agent: &AgentId,
-        id: Option<ProviderId>,
-        now: Timestamp,
-    ) -> Result<Message, Stale> {
-        let (_, text, intent) = self.open_bubble().ok_or(Stale)?;
-        let text = (id.is_none() || intent.attempts > 1).then(|| fingerprint(text));
-        let mut message = self.close_bubble(agent, None, now)?;
+    /// Records that the open bubble left, and returns its place.
+    pub fn bubble_sent(&mut self, id: Option<ProviderId>, now: Timestamp) -> Option<Position> {
+        let (_, text, intent) = self.open_bubble()?;
+        let (text, mut bubble) = (text.to_owned(), self.next_bubble()?);
+        let unaccounted = (id.is_none() || intent.attempts > 1).then(|| fingerprint(&text));
         self.recent_sends.retain(|send| now < send.at + ECHO_WINDOW);
         self.recent_sends.truncate(RECENT_SENDS - 1);
-        self.recent_sends.insert(0, RecentSend { text, id: id.clone(), at: now });
-        message.provider_id = id;
-        if self.outgoing_mut().is_some_and(|outgoing| outgoing.sent == outgoing.bubbles.len()) {
-            if self.turn.as_ref().is_some_and(|turn| !turn.notice) && !self.is_paused(now) {
+        self.recent_sends.insert(0, RecentSend { text: unaccounted, id: id.clone(), at: now });
+
+        let outgoing = self.outgoing_mut()?;
+        (outgoing.sent, outgoing.intent) = (outgoing.sent + 1, None);
+        let (first, last) = (outgoing.sent == 1, outgoing.sent == outgoing.bubbles.len());
+        bubble.markdown = outgoing.markdown.take_if(|_| last);
+        let position = self.add_bubble(bubble, text, id, now)?;
+        let turn = self.turn.as_mut()?;
+        if first {
+            turn.sent_at = Some(now);
+        }
+        if last {
+            let (answered, notice) =
+                (turn.staff.is_none() && turn.verdict != Some(Verdict::Fallback), turn.notice);
+            self.card.awaits_reply &= !answered || self.waiting.is_some();
+            if !notice && !self.is_paused(now) {
                 self.attention = None;
             }
             self.end_turn(Ending::Sent, now);
         }
-        Ok(message)
+        Some(position)
     }
 
-    /// Records that the open bubble cannot be sent, and hands the conversation off.
-    pub fn bubble_failed(
-        &mut self,
-        agent: &AgentId,
-        cause: &str,
-        until: Timestamp,
-        now: Timestamp,
-    ) -> Result<Message, Stale> {
-        let message = self.close_bubble(agent, Some(cause.to_owned()), now)?;
-        self.hand_off(Handoff::SendFailed, until);
-        self.end_turn(Ending::SendFailed, now);
-        Ok(message)
+    /// Records that the rest of the reply cannot be sent, and calls for a person.
+    pub fn send_failed(&mut self, cause: &str, now: Timestamp) {
+        self.give_up(Ending::SendFailed, cause, now);
     }
 
     /// The provider accepted a bubble and later reported that it failed. The agent stays on.
-    pub fn delivery_failed(&mut self) {
-        self.attention.get_or_insert(Attention::HandedOff(Handoff::SendFailed));
+    pub fn delivery_failed(&mut self, cause: &str, now: Timestamp) {
+        if self.attention.is_none() {
+            self.attention = Some(Attention::HandedOff(Handoff::SendFailed));
+            self.card.awaits_reply = true;
+            self.log(EventName::SendFailed, Some(cause.into()), now);
+        }
     }
 
     /// Whether a message from our own number is the echo of a bubble rather than a person typing.
@@ -143,22 +160,56 @@ impl Conversation {
         self.recent_sends.iter().any(|send| send.id.as_ref() == Some(id))
     }
 
-    fn close_bubble(
+    /// Stores what is left of the reply as one message: a failure that a person can retry, or else a
+    /// shadow draft.
+    pub(super) fn keep_unsent(&mut self, failure: Option<&str>, now: Timestamp) -> Option<Position> {
+        let bubble =
+            Bubble { failure: failure.map(Into::into), shadow: failure.is_none(), ..self.next_bubble()? };
+        let outgoing = self.outgoing_mut()?;
+        let text = outgoing.bubbles.drain(outgoing.sent..).collect::<Vec<_>>().join("\n\n");
+        outgoing.intent = None;
+        if failure.is_some() {
+            self.log(EventName::SendFailed, bubble.failure.clone(), now);
+        }
+        self.add_bubble(bubble, text, None, now)
+    }
+
+    /// The agent is not paused: the fault is the channel's, and may be over by the contact's next message.
+    fn give_up(&mut self, ending: Ending, cause: &str, now: Timestamp) {
+        self.keep_unsent(Some(cause), now);
+        let why = if ending == Ending::WindowClosed { Handoff::WindowClosed } else { Handoff::SendFailed };
+        self.attention = Some(Attention::HandedOff(why));
+        self.end_turn(ending, now);
+    }
+
+    fn next_bubble(&self) -> Option<Bubble> {
+        let turn = self.turn.as_ref()?;
+        let outgoing = turn.outgoing().filter(|outgoing| outgoing.sent < outgoing.bubbles.len())?;
+        Some(Bubble {
+            turn: turn.id(),
+            staff: turn.staff.clone(),
+            tag: SendTag::new(&self.id, turn.id(), outgoing.sent),
+            attempts: outgoing.intent.map_or(0, |intent| intent.attempts),
+            failure: None,
+            markdown: None,
+            shadow: false,
+            retried: false,
+        })
+    }
+
+    fn add_bubble(
         &mut self,
-        agent: &AgentId,
-        failure: Option<String>,
+        bubble: Bubble,
+        text: String,
+        id: Option<ProviderId>,
         now: Timestamp,
-    ) -> Result<Message, Stale> {
-        let (tag, text, intent) = self.open_bubble().ok_or(Stale)?;
-        let content = Content::text(text);
-        let input = self.input().ok_or(Stale)?;
-        let (turn, answers) = (input.turn(), input.last);
-        let outgoing = self.outgoing_mut().ok_or(Stale)?;
-        (outgoing.sent, outgoing.intent) = (outgoing.sent + 1, None);
-        let whole = outgoing.sent == outgoing.bubbles.len();
-        let markdown = outgoing.markdown.take_if(|_| whole);
-        let bubble = Bubble { agent: agent.clone(), turn, tag, attempts: intent.attempts, failure, markdown };
-        Ok(Message::new(self.place(answers.millis), now, Author::Agent(bubble), content))
+    ) -> Option<Position> {
+        let position = self.place(self.input()?.last.millis);
+        self.add(Message {
+            provider_id: id,
+            ..Message::new(position, now, Author::Sent(bubble), Content::text(text))
+        });
+        Some(position)
     }
 
     fn outgoing_mut(&mut self) -> Option<&mut Outgoing> {

@@ -2,12 +2,12 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::{
+    agent::Timing,
     ids::{ContactId, ProviderId},
-    settings::Timing,
 };
 
 const HOUR: Duration = Duration::from_hours(1);
-const GATE: Gate = Gate { switched_on: true, reply_window: None, pause: HOUR };
+const GATE: Gate = Gate { switched_on: true, shadow: false, reply_window: None, pause: HOUR };
 
 fn at(seconds: u64) -> Timestamp {
     Timestamp::UNIX_EPOCH + Duration::from_secs(1_000_000 + seconds)
@@ -20,7 +20,7 @@ fn conversation() -> Conversation {
 
 fn hear(conversation: &mut Conversation, now: Timestamp) -> Burst {
     let timing = Timing { debounce: Duration::from_secs(5), early_start: true };
-    let input = Burst::of(conversation.place_next(now), ProviderId("in".into()), now, timing);
+    let input = Burst::of(conversation.place_next(now), Some(ProviderId("in".into())), now, timing);
     conversation.receive(input, now);
     conversation.waiting.clone().unwrap()
 }
@@ -48,7 +48,7 @@ fn newer_input_overtakes_until_the_oldest_is_thirty_seconds_old() {
 fn the_reply_window_stops_a_free_form_send() {
     let mut chat = conversation();
     let input = hear(&mut chat, at(0));
-    chat.heard_from_contact(at(0));
+    chat.heard_from_contact(at(0), true);
     chat.draft(&input, "a".into(), at(1)).unwrap();
     chat.approve(at(1));
     chat.split_reply(|text| vec![text.into()]);
@@ -59,13 +59,12 @@ fn the_reply_window_stops_a_free_form_send() {
 /// Random interleavings of input, takeovers, sweeps and stages working from old reads.
 #[test]
 fn every_input_ends_answered_once_or_with_a_person() {
-    let agent = "clara".parse().unwrap();
     for seed in 0..2000 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (mut chat, mut now) = (conversation(), at(0));
         let (mut thinking, mut tags) = (None::<Burst>, BTreeSet::new());
-        let (mut last_input, mut last_answered, mut person) = (0, 0, 0);
-        for round in 0..120 {
+        let (mut last_input, mut last_answered, mut person, mut typed) = (0, 0, 0, 0);
+        for round in 0..200 {
             now += Duration::from_millis(rng.u64(..6000));
             let disturbed = round < 60;
             match rng.u8(..20) {
@@ -75,10 +74,16 @@ fn every_input_ends_answered_once_or_with_a_person() {
                     person = last_input;
                 }
                 6 if disturbed && chat.due_at().is_some() => {
-                    chat.fall_back("sorry".into(), Handoff::Overdue, now + Duration::from_secs(20), now);
+                    chat.fall_back("sorry".into(), Handoff::Overdue, Duration::from_secs(20), now);
                     person = last_input;
                 }
                 7 if disturbed => chat.park(now),
+                8 if disturbed => {
+                    let by = crate::account::Person { id: "denise".parse().unwrap(), name: "Denise".into() };
+                    if chat.reply(by, vec!["by hand".into()], now + Duration::from_secs(20), now).is_ok() {
+                        (person, typed) = (last_input, typed + 1);
+                    }
+                }
                 _ => match (thinking.take(), chat.next_step().map(|step| step.work)) {
                     (Some(input), _) => _ = chat.draft(&input, "one\n\ntwo".into(), now),
                     (_, None) => _ = chat.unpark(now),
@@ -91,7 +96,7 @@ fn every_input_ends_answered_once_or_with_a_person() {
                         let turn = chat.turn().unwrap().id().0;
                         assert!(turn >= last_answered, "seed {seed}: replies out of order");
                         last_answered = turn;
-                        chat.bubble_sent(&agent, None, now).unwrap();
+                        chat.bubble_sent(None, now).unwrap();
                     }
                     (_, Some(Work::Send)) => {
                         let may_speak = chat.turn().unwrap().notice || !chat.is_paused(now);
@@ -107,6 +112,9 @@ fn every_input_ends_answered_once_or_with_a_person() {
             );
         }
         assert_eq!(chat.input(), None, "seed {seed}: work is left");
-        assert_eq!(last_answered.max(person), last_input, "seed {seed}: input was lost");
+        assert!(last_answered.max(person) >= last_input, "seed {seed}: input was lost");
+        let kept =
+            chat.take_journal().messages.into_iter().filter(|m| m.content.text.as_deref() == Some("by hand"));
+        assert_eq!(kept.count(), typed, "seed {seed}: a person's reply was lost or stored twice");
     }
 }

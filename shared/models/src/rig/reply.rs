@@ -67,7 +67,9 @@ pub fn read_error(error: &ProviderError, now: Timestamp) -> ModelError {
     };
     let wait = retry_after(&headers, now).or_else(|| gemini_delay(details)).unwrap_or_default();
     let cause = format!("the provider answered {status} ({code})");
-    ModelError { retry_after: retryable.then_some(wait), ..ModelError::permanent(cause) }
+    // Gemini answers a wrong key with 400.
+    let wrong_key = matches!(status, 401 | 403) || response.body.contains("API_KEY_INVALID");
+    ModelError { wrong_key, retry_after: retryable.then_some(wait), ..ModelError::permanent(cause) }
 }
 
 fn gemini_delay(error: &Value) -> Option<Duration> {
@@ -77,8 +79,9 @@ fn gemini_delay(error: &Value) -> Option<Duration> {
 
 /// Servers of one's own often leave a reasoning model's thoughts at the start of the text.
 fn without_reasoning(text: &str) -> &str {
-    match text.trim_start().strip_prefix("<think>") {
-        Some(thoughts) => thoughts.split_once("</think>").map_or("", |(_, answer)| answer),
+    match text.rsplit_once("</think>") {
+        Some((_, answer)) => answer,
+        None if text.trim_start().starts_with("<think>") => "",
         None => text,
     }
 }

@@ -8,12 +8,17 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use async_trait::async_trait;
-use domain::conversation::{Handoff, Stale, Work};
+use domain::{
+    conversation::{Handoff, Stale, Work},
+    ids::{ConversationId, TenantId},
+    settings::Channel,
+    turn::Burst,
+};
 use platform::{
     batch::{Attempt, Failure, Handler},
     queue::Queue,
 };
-use store::keys;
+use store::{Seat, keys};
 
 pub use self::turn::{ActiveTurn, Records};
 use crate::{
@@ -59,7 +64,7 @@ impl Handler for Brain {
         }
         let (id, contact) = (keys::conversation(&cue.conversation), keys::contact(&cue.conversation.contact));
         let trace = keys::trace(&cue.conversation, cue.turn);
-        let found = scope.get_many(&[&id.place, &contact.place, &trace.place]).await?;
+        let (found, settings) = scope.get_with_settings(&[&id.place, &contact.place, &trace.place]).await?;
         let Some(mut conversation) = found.get(&id)? else { return Ok(()) };
         let now = services.clock.now();
         // A cue for an overtaken turn takes on its successor if that is due, so a flood cannot starve it.
@@ -67,21 +72,30 @@ impl Handler for Brain {
             matches!(step.work, Work::Think { not_before } if step.turn == cue.turn || not_before <= now)
         });
         if let Some(step) = due {
-            let settings = scope.settings().await?.context("the tenant has no settings")?;
-            match settings.agent_on(&cue.conversation.channel).filter(|agent| agent.enabled) {
+            match settings
+                .seat(&cue.conversation.channel, &conversation.reply_to, now)
+                .filter(|seat| seat.agent.enabled)
+            {
                 None => {
                     scope.change(&mut conversation, |conversation, _| conversation.switch_off(now)).await?
                 }
-                Some(agent) => {
+                Some(Seat { channel, agent }) => {
                     let trace = if step.turn == cue.turn {
                         found.get(&trace)?
                     } else {
                         scope.get(keys::trace(&cue.conversation, step.turn)).await?
                     };
                     let contact = found.get(&contact)?.context("a conversation has no contact")?;
-                    let mut turn =
-                        ActiveTurn::begin(services, &settings, agent, attempt, conversation, contact, trace)?;
-                    let draft = self.draft_while_typing(&mut turn).await;
+                    let mut turn = ActiveTurn::begin(
+                        services,
+                        &settings,
+                        &agent,
+                        attempt,
+                        conversation,
+                        contact,
+                        trace,
+                    )?;
+                    let draft = self.draft_while_typing(&mut turn, channel).await;
                     conversation = turn.finish(draft).await?;
                 }
             }
@@ -91,23 +105,43 @@ impl Handler for Brain {
 }
 
 impl Brain {
-    async fn draft_while_typing(&self, turn: &mut ActiveTurn<'_>) -> Result<Draft, Interrupted> {
-        let (tenant, channel) =
-            (&turn.settings.profile.id, turn.settings.channels.get(&turn.conversation.id.channel));
-        let (to, answering) = (turn.conversation.reply_to.clone(), turn.input.last_id.clone());
+    async fn draft_while_typing(
+        &self,
+        turn: &mut ActiveTurn<'_>,
+        channel: &Channel,
+    ) -> Result<Draft, Interrupted> {
+        let (tenant, to) = (turn.scope().tenant, turn.conversation.reply_to.clone());
+        let answering = turn.input.last_id.clone().filter(|_| !channel.shadow);
         let typing = async {
             tokio::time::sleep(TYPING_AFTER).await;
-            if let Some(channel) = channel
+            if let Some(answering) = answering
                 && let Ok(line) = self.services.line(tenant, channel).await
             {
                 courtesy::attempt(line.show_typing(&to, &answering, TYPING_FOR), TYPING_FOR).await;
             }
             std::future::pending::<Infallible>().await
         };
+        let (input, id) = (turn.input.clone(), turn.conversation.id.clone());
         tokio::select! {
             draft = self.drafter.draft(turn) => draft,
+            () = self.found_overtaken(tenant, &id, &input) => Err(Interrupted::Stale),
             never = typing => match never {},
         }
+    }
+
+    /// A model that outlasts the window may be working on an overtaken draft, and holding up the next
+    /// turn. One look as the window closes keeps an early start from ever being the slower way.
+    async fn found_overtaken(&self, tenant: &TenantId, id: &ConversationId, input: &Burst) {
+        let (wait, scope) = (self.services.clock.until(input.closes_at()), self.services.store.scope(tenant));
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+            if let Ok(Some(mut conversation)) = scope.get(keys::conversation(id)).await
+                && conversation.claim(input, self.services.clock.now()).is_err()
+            {
+                return;
+            }
+        }
+        std::future::pending().await
     }
 }
 

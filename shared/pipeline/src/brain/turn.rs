@@ -2,17 +2,18 @@
 
 use anyhow::{Context, Result, ensure};
 use domain::{
+    agent::Agent,
     contact::Contact,
     conversation::{Conversation, Stale},
-    message::{Message, Position},
+    log::EventName,
+    message::Position,
     receipt::{Actor, Effect, Outcome, Receipt},
-    settings::{Agent, Settings},
     trace::{Step, ToolResult, Trace},
     turn::Burst,
 };
 use jiff::Timestamp;
 use platform::batch::{Attempt, Failure};
-use store::{Commit, Conflicts, Scope, Stored, Write, keys};
+use store::{Commit, Conflicts, History, Scope, Settings, Stored, Write, keys};
 
 use super::{Draft, Interrupted};
 use crate::Services;
@@ -76,15 +77,13 @@ impl<'a> ActiveTurn<'a> {
     }
 
     /// The newest messages up to the last one that this turn answers.
-    pub async fn history(&self, limit: u16) -> Result<Vec<Message>> {
+    pub async fn history(&self, limit: u16) -> Result<History> {
         let range = self.history_from.unwrap_or(Position::FIRST)..=self.input.last;
-        let messages = self.scope().messages(&self.conversation, range, limit).await?;
+        let history = self.scope().messages(&self.conversation, range, limit).await?;
         // A query may run between the items of the router's transaction.
-        ensure!(
-            messages.iter().any(|message| message.position == self.input.last),
-            "the input is not readable yet"
-        );
-        Ok(messages)
+        let readable = history.messages.iter().any(|message| message.position == self.input.last);
+        ensure!(readable || self.input.last_id.is_none(), "the input is not readable yet");
+        Ok(history)
     }
 
     /// Stores the steps so far, for a retry to resume from.
@@ -110,22 +109,26 @@ impl<'a> ActiveTurn<'a> {
             let (now, mut write) = (self.services.clock.now(), Write::default());
             let (mut conversation, mut contact) = (self.conversation.clone(), self.contact.clone());
             conversation.claim(&self.input, now)?.wrote = true;
+            conversation.keep_in_shadow(self.agent.shadow);
             conversation.history_from = self.history_from;
+            let claimed = conversation.clone();
             let result = change(Records {
                 conversation: &mut conversation,
                 contact: &mut contact,
                 agent: self.agent,
                 now,
             });
-            let mut receipt = self.receipt(operation, effect, &result, now);
+            if self.agent.shadow {
+                (conversation, contact) = (claimed, self.contact.clone());
+            }
             if result.is_ok() {
                 write.save(&mut conversation);
-                receipt.touched.push(conversation.touched());
                 if *contact != *self.contact {
                     write.save(&mut contact);
-                    receipt.touched.push(contact.touched());
                 }
             }
+            let receipt =
+                Receipt { touched: write.touched(), ..self.receipt(operation, effect, &result, now) };
             write.put(keys::receipt(&receipt), &receipt);
             let (is_error, Ok(text) | Err(text)) = (result.is_err(), result);
             let mut trace = self.trace.clone();
@@ -155,18 +158,30 @@ impl<'a> ActiveTurn<'a> {
             Err(Interrupted::Failed(failure)) => return Err(failure),
         };
         let (scope, now, input) = (self.scope(), self.services.clock.now(), &self.input);
+        let lap =
+            self.trace.steps.rsplit(|step| matches!(step, Step::Objection(_))).next().unwrap_or_default();
+        let last_failure = lap
+            .iter()
+            .rev()
+            .find_map(|step| if let Step::ModelFailed { cause, .. } = step { Some(cause) } else { None });
         let kept = scope.change(&mut self.conversation, |conversation, write| {
             write.save(&mut self.trace.clone());
             let kept = match &draft {
                 Ok(Draft::Reply(text)) => conversation.draft(input, text.clone(), now),
                 Ok(Draft::GiveUp(why)) => conversation.claim(input, now).map(drop).map(|()| {
                     let text = self.agent.fallback(self.settings.profile.locale);
-                    conversation.fall_back(text, why.clone(), now + self.agent.pause, now);
+                    conversation.give_fallback(text, why.clone(), now);
                 }),
                 Err(stale) => Err(*stale),
             };
+            if let Some(cause) = last_failure {
+                conversation.log(EventName::ModelFailed, Some(cause.clone()), now).turn = Some(input.turn());
+            }
             match kept {
-                Ok(()) => conversation.history_from = self.history_from,
+                Ok(()) => {
+                    conversation.history_from = self.history_from;
+                    conversation.keep_in_shadow(self.agent.shadow);
+                }
                 Err(Stale) => conversation.drop_unclaimed(input, now),
             }
             kept
@@ -174,7 +189,7 @@ impl<'a> ActiveTurn<'a> {
         let (kept, tenant, conversation) = (kept.await?, scope.tenant, &self.conversation.id);
         match (kept, draft) {
             (Err(Stale), _) => tracing::info!(%tenant, %conversation, "dropped a draft"),
-            (_, Ok(Draft::GiveUp(reason))) => tracing::warn!(%tenant, %conversation, ?reason, "handed off"),
+            (_, Ok(Draft::GiveUp(reason))) => tracing::warn!(%tenant, %conversation, ?reason, "fell back"),
             _ => {}
         }
         Ok(self.conversation)
@@ -194,7 +209,12 @@ impl<'a> ActiveTurn<'a> {
             actor: Actor::Agent { agent: self.agent.id.clone(), conversation, turn },
             operation: operation.into(),
             effect,
-            outcome: if result.is_ok() { Outcome::Applied } else { Outcome::Refused },
+            subject: Some(self.conversation.id.to_string()),
+            outcome: match result {
+                Err(_) => Outcome::Refused,
+                Ok(_) if self.agent.shadow => Outcome::Simulated,
+                Ok(_) => Outcome::Applied,
+            },
             reason: result.clone().err(),
             touched: Vec::new(),
         }

@@ -51,7 +51,7 @@ pub async fn resolve(
         let everywhere = contacts.iter().chain([&contact]).flat_map(|contact| contact.conversations());
         conversations = read(scope, &BTreeSet::new(), everywhere.collect()).await?.1;
         for other in contacts {
-            merge(&mut contact, other, &mut conversations, now, write)?;
+            merge(&mut contact, other, channel, &mut conversations, now, write)?;
         }
     }
     for alias in unclaimed {
@@ -75,6 +75,7 @@ pub async fn resolve(
 fn merge(
     survivor: &mut Contact,
     mut other: Stored<Contact>,
+    channel: &ChannelId,
     conversations: &mut Conversations,
     now: Timestamp,
     write: &mut Write,
@@ -84,7 +85,12 @@ fn merge(
         let mut theirs =
             conversations.remove(&id).context("a contact lists a conversation that is missing")?;
         let id = ConversationId { contact: survivor.id.clone(), ..id };
-        let ours = conversations.entry(id.clone()).or_insert_with(|| start(id, theirs.reply_to.clone()));
+        let ours =
+            conversations.entry(id.clone()).or_insert_with(|| start(id.clone(), theirs.reply_to.clone()));
+        // Only here will the caller enqueue the next step. Elsewhere a burst finishes where it began.
+        if id.channel == *channel {
+            ours.adopt_input(&mut theirs, now);
+        }
         ours.absorb(&mut theirs, now);
         write.save(&mut theirs);
     }

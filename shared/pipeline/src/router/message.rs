@@ -2,15 +2,15 @@
 
 use anyhow::{Context, Result};
 use domain::{
+    agent::{Agent, DEFAULT_PAUSE},
     conversation::{Conversation, Handoff},
     event::Incoming,
-    message::{Author, Message, MessageRef, Unanswered},
-    settings::{DEFAULT_PAUSE, Settings},
+    message::{Author, Kind, Message, MessageRef, Unanswered},
     sighting::{Clue, Sighting, Status},
     turn::Burst,
 };
 use jiff::Timestamp;
-use store::{Commit, Conflicts, Seen, Write, keys};
+use store::{Commit, Conflicts, Seen, Settings, Write, keys};
 
 use super::{Pass, Routing, identity};
 use crate::work::{INBOX, Inbound};
@@ -19,14 +19,17 @@ impl Routing<'_> {
     pub(super) async fn store_message(&self, incoming: &Incoming) -> Result<()> {
         let Inbound { tenant, channel, received_at, .. } = self.inbound;
         let scope = self.services.store.scope(tenant);
-        let settings = scope.settings().await?.context("the tenant has no settings")?;
         let reference = keys::message_ref(channel, &incoming.id);
         let aliases: Vec<_> = incoming.chat.aliases.iter().map(|alias| keys::alias(&alias.key())).collect();
         let places: Vec<_> = aliases.iter().map(|key| &key.place).chain([&reference.place]).collect();
         let mut conflicts = Conflicts::default();
         let conversation = loop {
-            let (found, now) = (scope.get_many(&places).await?, self.services.clock.now());
-            if let Some(stored) = found.get(&reference)? {
+            let ((found, settings), now) =
+                (scope.get_with_settings(&places).await?, self.services.clock.now());
+            let earlier = found.get(&reference)?;
+            if let Some(stored) =
+                earlier.as_ref().filter(|stored| !(stored.provisional && incoming.wants_answer()))
+            {
                 // A copy. Its first run may have stopped before enqueueing the turn.
                 break scope
                     .get(keys::conversation(&stored.conversation))
@@ -47,12 +50,25 @@ impl Routing<'_> {
                         .await;
                 }
                 let message = self.admit(&settings, &mut conversation, incoming, now);
-                let place = MessageRef { conversation: conversation.id.clone(), position: message.position };
-                write.create(reference.clone(), &place);
-                write.put(keys::message(&place.conversation, place.position), &message);
+                let provisional = incoming.imported || incoming.content.kind == Kind::Unreadable;
+                let place = MessageRef {
+                    conversation: conversation.id.clone(),
+                    position: message.position,
+                    provisional,
+                };
+                match earlier {
+                    None => write.create(reference.clone(), &place),
+                    Some(mut earlier) => {
+                        write.delete(keys::message(&earlier.conversation, earlier.position));
+                        *earlier = place;
+                        write.save(&mut earlier);
+                    }
+                }
+                let unanswered = message.unanswered;
+                conversation.add(message);
                 write.save(&mut conversation);
                 if scope.commit(write).await? == Commit::Done {
-                    if let Some(reason) = message.unanswered {
+                    if let Some(reason) = unanswered {
                         tracing::info!(%tenant, conversation = %conversation.id, ?reason, "stored a message unanswered");
                     }
                     break conversation;
@@ -60,10 +76,7 @@ impl Routing<'_> {
             }
             conflicts.pause().await?;
         };
-        if incoming.wants_answer() {
-            self.services.advance(tenant, &conversation, INBOX, self.hops).await?;
-        }
-        Ok(())
+        self.services.advance(tenant, &conversation, INBOX, self.hops).await
     }
 
     /// Gives the message its place, and decides whether it pauses the agent or starts a turn.
@@ -75,11 +88,12 @@ impl Routing<'_> {
         now: Timestamp,
     ) -> Message {
         let Inbound { channel, received_at, .. } = self.inbound;
-        let agent = settings.agent_on(channel);
-        let pause = agent.map_or(DEFAULT_PAUSE, |agent| agent.pause);
+        let seat = settings.seat(channel, &incoming.chat.address, now);
+        let agent = seat.as_ref().map(|seat| &seat.agent);
+        conversation.agent = agent.map(|agent| agent.id.clone());
+        let pause = agent.map_or(DEFAULT_PAUSE, Agent::pause);
         let sent_at = incoming.sent_at.map_or(*received_at, |at| at.min(*received_at));
-        let late =
-            settings.channels.get(channel).is_some_and(|channel| sent_at + channel.late_after < *received_at);
+        let late = seat.as_ref().is_some_and(|seat| sent_at + seat.channel.late_after < *received_at);
         let at = if late || incoming.imported { sent_at } else { *received_at };
         let position =
             if late || incoming.imported { conversation.place_at(at) } else { conversation.place_next(at) };
@@ -89,10 +103,13 @@ impl Routing<'_> {
             _ if incoming.imported => {}
             Author::Owner if incoming.content.is_deliberate() && !incoming.chat.is_group() => {
                 conversation.take_over(at + pause, now);
+                if !late {
+                    (conversation.card.unread, conversation.card.awaits_reply) = (0, false);
+                }
             }
             Author::Contact => {
                 conversation.reply_to = incoming.chat.address.clone();
-                conversation.heard_from_contact(sent_at);
+                conversation.heard_from_contact(sent_at, incoming.wants_answer());
             }
             _ => {}
         }
@@ -104,16 +121,18 @@ impl Routing<'_> {
             _ if conversation.is_paused(now) => Unanswered::Paused,
             None => Unanswered::AgentOff,
             Some(agent) => {
-                conversation
-                    .receive(Burst::of(position, incoming.id.clone(), *received_at, agent.timing), now);
+                conversation.receive(
+                    Burst::of(position, Some(incoming.id.clone()), *received_at, agent.timing()),
+                    now,
+                );
                 if self.pass == Pass::Salvage {
                     let text = agent.fallback(settings.profile.locale);
-                    conversation.fall_back(text, Handoff::DeadLetter, now + pause, now);
+                    conversation.fall_back(text, Handoff::DeadLetter, pause, now);
                 }
                 return message;
             }
         };
-        conversation.leave_unanswered(reason);
+        conversation.leave_unanswered(reason, now);
         Message { unanswered: Some(reason), ..message }
     }
 }

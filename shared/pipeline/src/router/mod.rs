@@ -8,16 +8,19 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Result;
 use async_trait::async_trait;
 use domain::{
-    event::Event,
-    ids::ProviderId,
-    message::MessageRef,
+    conversation::Conversation,
+    event::{Connection, ConnectionState, Event, Revision},
+    ids::{ChannelId, ProviderId, TenantId},
+    log::{EventName, LogEvent},
+    message::{Author, Message},
     sighting::{Sighting, Status},
 };
+use jiff::Timestamp;
 use platform::{
     batch::{Attempt, Failure, Handler, Hops},
     queue::Queue,
 };
-use store::{Seen, Write, keys};
+use store::{Seen, Stored, Write, keys};
 
 use crate::{
     Services,
@@ -63,14 +66,7 @@ impl Routing<'_> {
         let scope = self.services.store.scope(tenant);
         match event {
             Event::Message(incoming) => self.store_message(incoming).await,
-            Event::Revised { target, revision } => {
-                let Some(place) = self.locate(target).await? else { return Ok(()) };
-                let Some(mut message) = scope.get(keys::message(&place.conversation, place.position)).await?
-                else {
-                    return Ok(());
-                };
-                scope.change(&mut message, |message, _| message.revise(revision)).await
-            }
+            Event::Revised { target, revision } => self.revise(target, revision).await,
             Event::Sighted { clue, sighting } => {
                 let seen = Seen { sighting: sighting.clone(), received_at: *received_at };
                 scope.file_sighting(channel, clue, &seen).await?;
@@ -80,38 +76,81 @@ impl Routing<'_> {
                 Ok(())
             }
             Event::Connection(connection) => {
-                tracing::info!(%tenant, %channel, state = ?connection.state, "a channel's connection changed");
-                let mut write = Write::default();
-                write.raise(keys::connection(channel), connection, received_at.as_millisecond().try_into()?);
-                scope.commit(write).await.map(|_outranked_or_stored| ())
+                self.services.note_connection(tenant, channel, connection, *received_at).await
             }
         }
     }
 
+    async fn revise(&self, target: &ProviderId, revision: &Revision) -> Result<()> {
+        let (tenant, now) = (&self.inbound.tenant, self.services.clock.now());
+        let scope = self.services.store.scope(tenant);
+        let Some((mut message, mut conversation)) = self.locate(target).await? else { return Ok(()) };
+        let text = message.content.text.clone();
+        scope.change(&mut message, |message, _| message.revise(revision)).await?;
+        let unanswered = conversation.input().is_some_and(|input| input.first_at <= message.at);
+        if unanswered && message.content.text != text {
+            scope.change(&mut conversation, |conversation, _| conversation.reconsider(now)).await?;
+        }
+        self.services.advance(tenant, &conversation, INBOX, self.hops).await
+    }
+
     async fn flag_failed_delivery(&self, sighting: &Sighting) -> Result<()> {
-        let scope = self.services.store.scope(&self.inbound.tenant);
-        let Some(place) = self.locate(&sighting.id).await? else { return Ok(()) };
-        let Some(mut conversation) = scope.get(keys::conversation(&place.conversation)).await? else {
-            return Ok(());
-        };
-        tracing::warn!(
-            tenant = %scope.tenant,
-            conversation = %place.conversation,
-            cause = sighting.failure,
-            "the provider could not deliver a message"
-        );
-        scope.change(&mut conversation, |conversation, _| conversation.delivery_failed()).await
+        let (scope, now) = (self.services.store.scope(&self.inbound.tenant), self.services.clock.now());
+        let Some((mut message, mut conversation)) = self.locate(&sighting.id).await? else { return Ok(()) };
+        let cause = sighting.failure.as_deref().unwrap_or("the provider could not deliver it");
+        tracing::warn!(tenant = %scope.tenant, conversation = %conversation.id, cause, "a delivery failed");
+        let mark = scope.change(&mut message, |message, _| {
+            if let Author::Sent(bubble) = &mut message.author {
+                bubble.failure = Some(cause.into());
+            }
+        });
+        mark.await?;
+        scope.change(&mut conversation, |conversation, _| conversation.delivery_failed(cause, now)).await
     }
 
     /// Finds the message that an event is about. Events come in any order, so one that finds nothing
     /// gets a second try a little later.
-    async fn locate(&self, id: &ProviderId) -> Result<Option<MessageRef>> {
+    async fn locate(&self, id: &ProviderId) -> Result<Option<(Stored<Message>, Stored<Conversation>)>> {
         let Inbound { tenant, channel, .. } = self.inbound;
-        let found = self.services.store.scope(tenant).get(keys::message_ref(channel, id)).await?;
-        if found.is_none() && self.pass == Pass::First {
-            let job = Job::Reroute(self.inbound.clone()).into_letter(REROUTE_DELAY);
-            self.services.post.send(JOBS, self.hops, vec![job]).await?;
+        let scope = self.services.store.scope(tenant);
+        let Some(place) = scope.get(keys::message_ref(channel, id)).await? else {
+            if self.pass == Pass::First {
+                let job = Job::Reroute(self.inbound.clone()).into_letter(REROUTE_DELAY);
+                self.services.post.send(JOBS, self.hops, vec![job]).await?;
+            }
+            return Ok(None);
+        };
+        let (message, conversation) =
+            (keys::message(&place.conversation, place.position), keys::conversation(&place.conversation));
+        let found = scope.get_many(&[&message.place, &conversation.place]).await?;
+        Ok(found.get(&message)?.zip(found.get(&conversation)?))
+    }
+}
+
+impl Services {
+    /// Keeps a channel's latest state, and logs it when it is news.
+    pub async fn note_connection(
+        &self,
+        tenant: &TenantId,
+        channel: &ChannelId,
+        connection: &Connection,
+        at: Timestamp,
+    ) -> Result<()> {
+        let (scope, key, mut write) = (self.store.scope(tenant), keys::connection(channel), Write::default());
+        let known = scope.get(key.clone()).await?.map(|known| known.state);
+        // A session reconnects by itself many times a day, and a first pairing is no outage.
+        if known == Some(connection.state) || connection.state == ConnectionState::Connecting {
+            return Ok(());
         }
-        Ok(found.map(store::Stored::into_inner))
+        tracing::info!(%tenant, %channel, state = ?connection.state, "a channel's connection changed");
+        write.raise(key, connection, at.as_millisecond().try_into()?);
+        let connected = connection.state == ConnectionState::Connected;
+        let name = if connected { EventName::ChannelConnected } else { EventName::ChannelDisconnected };
+        let event = LogEvent {
+            detail: connection.reason.clone(),
+            ..LogEvent::new(name, channel.clone(), self.clock.now())
+        };
+        write.put(keys::event(&event), &event);
+        scope.commit(write).await.map(|_outranked_or_stored| ())
     }
 }

@@ -9,16 +9,17 @@ use anyhow::{Context, Result, anyhow};
 use async_trait::async_trait;
 use channels::{Line, SendError};
 use domain::{
+    agent::Agent,
     conversation::{Conversation, Gate, Work},
     ids::{ProviderId, SendTag},
     message::MessageRef,
-    settings::{Agent, Channel},
+    settings::Channel,
 };
 use platform::{
     batch::{Attempt, Failure, Handler},
     queue::Queue,
 };
-use store::{Scope, Stored, keys};
+use store::{Scope, Seat, Stored, keys};
 
 use crate::{
     Services, courtesy,
@@ -54,17 +55,21 @@ impl Handler for Sender {
     async fn handle(&self, cue: Cue, attempt: Attempt) -> Result<(), Failure> {
         let services = &*self.0;
         let (scope, clock) = (services.store.scope(&cue.tenant), &services.clock);
-        let Some(mut conversation) = scope.get(keys::conversation(&cue.conversation)).await? else {
-            return Ok(());
-        };
+        let key = keys::conversation(&cue.conversation);
+        let (found, mut settings) = scope.get_with_settings(&[&key.place]).await?;
+        let Some(mut conversation) = found.get(&key)? else { return Ok(()) };
+        let mut first = true;
         while conversation.next_step().is_some_and(|step| step.work == Work::Send) {
             if let Some(input) = conversation.input() {
                 clock.sleep_until(input.closes_at()).await;
             }
-            // Read for each bubble, so that the gate sees a switch that has just been turned off.
-            let settings = scope.settings().await?.context("the tenant has no settings")?;
-            let id = &cue.conversation.channel;
-            let Some((channel, agent)) = settings.channels.get(id).zip(settings.agent_on(id)) else {
+            // So that a switch turned off during a long reply stops the rest of it.
+            if !std::mem::take(&mut first) {
+                settings = scope.settings().await?.context("the tenant has no settings")?;
+            }
+            let Some(Seat { channel, ref agent }) =
+                settings.seat(&cue.conversation.channel, &conversation.reply_to, clock.now())
+            else {
                 scope
                     .change(&mut conversation, |conversation, _| conversation.switch_off(clock.now()))
                     .await?;
@@ -106,20 +111,34 @@ impl Sending<'_> {
 
     /// Pauses between bubbles for about as long as typing the next would take.
     async fn pace(&self) {
-        let Some(turn) = self.conversation.turn().filter(|_| self.agent.pacing) else { return };
+        let Some(turn) = self
+            .conversation
+            .turn()
+            .filter(|turn| self.agent.pacing && turn.staff.is_none() && !self.agent.shadow)
+        else {
+            return;
+        };
         let Some(next) = turn.outgoing().filter(|out| out.sent > 0).and_then(|out| out.bubbles.get(out.sent))
         else {
             return;
         };
         let pause = Duration::from_millis((next.chars().count() as u64 * 25).clamp(800, 4000));
-        let typing = self.line.show_typing(&self.conversation.reply_to, &turn.input.last_id, pause);
+        let typing = async {
+            let Some(answering) = &turn.input.last_id else { return Ok(()) };
+            self.line.show_typing(&self.conversation.reply_to, answering, pause).await
+        };
         tokio::join!(courtesy::attempt(typing, pause), self.services.clock.sleep(pause));
     }
 
     async fn send(&mut self) -> Result<(), Failure> {
         let (now, expected) = (self.services.clock.now(), self.conversation.turn().cloned());
         let reply_window = self.channel.account.reply_window();
-        let gate = Gate { switched_on: self.agent.enabled, reply_window, pause: self.agent.pause };
+        let gate = Gate {
+            switched_on: self.agent.enabled,
+            shadow: self.agent.shadow,
+            reply_window,
+            pause: self.agent.pause(),
+        };
         let style = self.channel.bubbles;
         let passed = self.scope.change(self.conversation, |conversation, _| {
             // Anything else is another turn, or an intent that this run cannot vouch for.
@@ -135,7 +154,7 @@ impl Sending<'_> {
         };
         let (line, to) = (self.line, self.conversation.reply_to.clone());
         let first = self.conversation.turn().filter(|turn| turn.outgoing().is_some_and(|out| out.sent == 0));
-        let unread = first.map(|turn| turn.input.last_id.clone());
+        let unread = first.and_then(|turn| turn.input.last_id.clone());
         let mark_read = async {
             if let Some(message) = &unread {
                 courtesy::attempt(line.mark_read(&to, message), Duration::ZERO).await;
@@ -163,7 +182,7 @@ impl Sending<'_> {
                 withdraw.await?;
                 return Err(Failure::Retry { cause: anyhow!(cause), after });
             }
-            Err(SendError::Later { cause, .. } | SendError::Refused(cause)) => {
+            Err(SendError::Later { cause, .. } | SendError::Refused(cause) | SendError::WrongKey(cause)) => {
                 self.record(tag, Err(cause)).await?
             }
             // The intent stays open, so the next step looks for proof.
@@ -175,26 +194,25 @@ impl Sending<'_> {
     }
 
     async fn record(&mut self, tag: &SendTag, outcome: Outcome) -> Result<()> {
-        let (now, agent) = (self.services.clock.now(), self.agent);
+        let now = self.services.clock.now();
         let record = self.scope.change(self.conversation, |conversation, write| {
             conversation.open_bubble().filter(|(open, ..)| open == tag)?;
-            let message = match &outcome {
-                Ok(id) => conversation.bubble_sent(&agent.id, id.clone(), now),
-                Err(cause) => conversation.bubble_failed(&agent.id, cause, now + agent.pause, now),
-            };
-            let (message, id) = (message.ok()?, &conversation.id);
-            if let Some(provider_id) = &message.provider_id {
-                let place = MessageRef { conversation: id.clone(), position: message.position };
-                write.put(keys::message_ref(&id.channel, provider_id), &place);
+            match &outcome {
+                Err(cause) => conversation.send_failed(cause, now),
+                Ok(id) => {
+                    let position = conversation.bubble_sent(id.clone(), now)?;
+                    let place =
+                        MessageRef { conversation: conversation.id.clone(), position, provisional: false };
+                    write.put(keys::message_ref(&place.conversation.channel, id.as_ref()?), &place);
+                }
             }
-            write.put(keys::message(id, message.position), &message);
             Some(())
         });
         record.await?;
         match outcome {
             Ok(_) => tracing::info!(tenant = %self.scope.tenant, tag = tag.0, "sent a bubble"),
             Err(cause) => {
-                tracing::error!(tenant = %self.scope.tenant, tag = tag.0, cause, "a send failed; handed off")
+                tracing::error!(tenant = %self.scope.tenant, tag = tag.0, cause, "a send failed")
             }
         }
         Ok(())

@@ -1,0 +1,40 @@
+//! Serves the admin app, which the build script put into this binary. On AWS, CloudFront does.
+
+use axum::{
+    http::{HeaderMap, Method, StatusCode, Uri, header},
+    response::{IntoResponse, Response},
+};
+
+/// Each file of the built app, by its path. A text file has a `.gz` beside it.
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/admin_files.rs"));
+
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; \
+                      frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
+
+pub async fn serve(method: Method, uri: Uri, request: HeaderMap) -> Response {
+    let file = |path: &str| FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| *bytes);
+    let asked = uri.path().trim_start_matches('/');
+    // Any other path is one of the app's own pages.
+    let path = if file(asked).is_some() || asked.starts_with("assets/") { asked } else { "index.html" };
+    let Some(plain) = file(path).filter(|_| matches!(method, Method::GET | Method::HEAD)) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let takes_gzip = request
+        .get(header::ACCEPT_ENCODING)
+        .and_then(|value| value.to_str().ok())
+        .is_some_and(|value| value.contains("gzip"));
+    let gzipped = file(&format!("{path}.gz")).filter(|_| takes_gzip);
+    let headers = [
+        (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream")),
+        // An asset's name holds its hash.
+        (
+            header::CACHE_CONTROL,
+            if path.starts_with("assets/") { "max-age=31536000, immutable" } else { "no-cache" },
+        ),
+        (header::VARY, "accept-encoding"),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ];
+    (headers, gzipped.map(|_| [(header::CONTENT_ENCODING, "gzip")]), gzipped.unwrap_or(plain)).into_response()
+}

@@ -1,0 +1,105 @@
+//! API keys: scoped to one tenant, and stored only as a digest.
+
+use std::collections::BTreeSet;
+
+use domain::{
+    account::{ApiKey, Permission, Permission::Team, Token},
+    ids::{TenantId, TokenId},
+    receipt::Effect,
+};
+use jiff::Timestamp;
+use operations::{Code, Context, Done, Method::*, Page, Paging, Principal, Problem, Registry, Result};
+use pipeline::Services;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use store::keys;
+
+use crate::tokens::{self, Presented};
+
+/// Lets people and secret scanners tell what a key is.
+const PREFIX: &str = "lastro_";
+
+pub fn register(registry: &mut Registry) {
+    registry.read(Get("/keys"), Team, "List the API keys", list_keys);
+    registry
+        .write(Post("/keys"), Team, Effect::Access, "Create an API key", create_key)
+        .risky()
+        .reveals_secret();
+    registry.write(Delete("/keys/{key}"), Team, Effect::Access, "Revoke an API key", revoke_key).risky();
+}
+
+pub fn tenant_of_key(key: &str) -> Option<TenantId> {
+    parse(key).map(|(tenant, _)| tenant)
+}
+
+fn parse(key: &str) -> Option<(TenantId, Presented<'_>)> {
+    let presented = Presented::parse(key.trim().strip_prefix(PREFIX)?)?;
+    Some((presented.owner.parse().ok()?, presented))
+}
+
+pub async fn authenticate_key(services: &Services, bearer: &str) -> anyhow::Result<Principal> {
+    let Some((tenant, presented)) = parse(bearer) else { return Ok(Principal::Stranger) };
+    let key = services.store.scope(&tenant).get(keys::api_key(&presented.id)).await?;
+    let key = key.filter(|key| presented.opens(key, services.clock.now()));
+    Ok(key.map_or(Principal::Stranger, |key| Principal::Key { tenant, key: key.into_inner() }))
+}
+
+#[derive(Serialize, JsonSchema)]
+struct KeyView {
+    id: TokenId,
+    name: String,
+    scopes: BTreeSet<Permission>,
+    created_at: Timestamp,
+}
+
+fn view(Token { id, created_at, grants: ApiKey { name, scopes }, .. }: Token<ApiKey>) -> KeyView {
+    KeyView { id, name, scopes, created_at }
+}
+
+async fn list_keys(context: Context, paging: Paging) -> Result<Page<KeyView>> {
+    Ok(paging.read(context.scope(), &keys::api_keys()).await?.map(|key| view(key.into_inner())))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct CreateKey {
+    #[schemars(length(min = 1, max = 80))]
+    name: String,
+    /// Any but `team`.
+    #[schemars(length(min = 1, max = 5))]
+    scopes: Vec<Permission>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CreatedKey {
+    key: KeyView,
+    /// Shown only now.
+    secret: String,
+}
+
+async fn create_key(context: Context, input: CreateKey) -> Result<CreatedKey> {
+    if input.scopes.contains(&Team) {
+        return Err(Problem::at(
+            Code::Invalid,
+            "scopes",
+            "a key cannot have `team`, with which it could outlive its revocation",
+        ));
+    }
+    let grants = ApiKey { name: input.name.trim().into(), scopes: input.scopes.into_iter().collect() };
+    let (key, secret) = tokens::issue(context.tenant.as_str(), TokenId::random(), grants, None, context.now);
+    context.about(&key.grants.name);
+    context.stage(|write| write.create(keys::api_key(&key.id), &key));
+    Ok(CreatedKey { key: view(key), secret: format!("{PREFIX}{secret}") })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OneKey {
+    key: TokenId,
+}
+
+async fn revoke_key(context: Context, input: OneKey) -> Result<Done> {
+    let key =
+        context.scope().get(keys::api_key(&input.key)).await?.ok_or_else(|| Problem::not_found("key"))?;
+    context.about(&key.grants.name);
+    context.stage(|write| write.remove(&key));
+    Ok(Done {})
+}

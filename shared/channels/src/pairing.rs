@@ -1,0 +1,41 @@
+//! Setting an account up: its state, its QR code and its webhook.
+
+use async_trait::async_trait;
+use domain::event::ConnectionState;
+use serde_json::Value;
+
+use crate::{SendError, json::Lenient};
+
+#[async_trait]
+pub trait Pairing: Send + Sync {
+    /// `None` if the provider has no such instance yet.
+    async fn state(&self) -> Result<Option<ConnectionState>, SendError>;
+
+    /// `None` where the owner connects in the provider's own console instead.
+    fn by_qr_code(&self) -> Option<&dyn QrPairing>;
+}
+
+#[async_trait]
+pub trait QrPairing: Send + Sync {
+    async fn create_instance(&self) -> Result<(), SendError>;
+
+    /// A PNG data URL, or `None` if the provider has none to show.
+    async fn qr_code(&self) -> Result<Option<String>, SendError>;
+
+    /// The present webhook, in the form that [`Self::set_webhook`] takes. Its address is under `url`.
+    async fn webhook(&self) -> Result<Option<Value>, SendError>;
+
+    /// A webhook to `url` with the events that we read.
+    fn webhook_to(&self, url: &str) -> Value;
+
+    async fn set_webhook(&self, webhook: Value) -> Result<(), SendError>;
+}
+
+/// It goes into an `<img>`, so nothing but a picture may pass.
+pub(crate) fn png(code: &Value) -> Option<String> {
+    const PREFIX: &str = "data:image/png;base64,";
+    let data = code.str().map(|code| code.strip_prefix(PREFIX).unwrap_or(code))?;
+    let plain =
+        data.len() < 100_000 && data.bytes().all(|b| b.is_ascii_alphanumeric() || b"+/=".contains(&b));
+    plain.then(|| format!("{PREFIX}{data}"))
+}

@@ -1,0 +1,68 @@
+use async_trait::async_trait;
+use domain::{event::ConnectionState, secret::Secret};
+use platform::http::Http;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{Client, webhook::connection_state};
+use crate::{Pairing, QrPairing, SendError, json::Lenient, line::Caller, pairing::png};
+
+/// Returns the new instance's token. The admin token is needed for nothing else, so it is not kept.
+pub async fn create_uazapi_instance(
+    http: &Http,
+    base_url: &Url,
+    admin_token: Secret,
+    name: &str,
+) -> Result<Secret, SendError> {
+    let caller = Caller { http, base_url, header: "admintoken", value: admin_token };
+    let created = caller.post(&["instance", "create"], &json!({"name": name})).await?.accepted()?;
+    created["token"]
+        .token()
+        .map(Secret::new)
+        .ok_or_else(|| SendError::Refused("Uazapi returned no token".into()))
+}
+
+#[async_trait]
+impl Pairing for Client<'_> {
+    async fn state(&self) -> Result<Option<ConnectionState>, SendError> {
+        let status = self.caller.get(&["instance", "status"]).await?.accepted()?;
+        Ok(Some(connection_state(&status["instance"]["status"]).unwrap_or(ConnectionState::Disconnected)))
+    }
+
+    fn by_qr_code(&self) -> Option<&dyn QrPairing> {
+        Some(self)
+    }
+}
+
+#[async_trait]
+impl QrPairing for Client<'_> {
+    /// A token exists only together with its instance.
+    async fn create_instance(&self) -> Result<(), SendError> {
+        Ok(())
+    }
+
+    async fn qr_code(&self) -> Result<Option<String>, SendError> {
+        Ok(png(
+            &self.caller.post(&["instance", "connect"], &json!({})).await?.accepted()?["instance"]["qrcode"],
+        ))
+    }
+
+    async fn webhook(&self) -> Result<Option<Value>, SendError> {
+        let found = self.caller.get(&["webhook"]).await?.accepted()?;
+        let fields = ["enabled", "url", "events", "excludeMessages", "addUrlEvents", "addUrlTypesMessages"];
+        let settable = |webhook: &Value| {
+            fields.iter().filter_map(|name| Some((*name, webhook.get(name)?.clone()))).collect()
+        };
+        Ok(found.items().first().filter(|webhook| webhook["url"].str().is_some()).map(settable))
+    }
+
+    /// Nothing is excluded: the echoes of our own sends are the proof that they left.
+    fn webhook_to(&self, url: &str) -> Value {
+        let events = ["messages", "messages_update", "connection", "history"];
+        json!({"enabled": true, "url": url, "events": events, "excludeMessages": [], "addUrlEvents": false, "addUrlTypesMessages": false})
+    }
+
+    async fn set_webhook(&self, webhook: Value) -> Result<(), SendError> {
+        self.caller.post(&["webhook"], &webhook).await?.accepted().map(drop)
+    }
+}

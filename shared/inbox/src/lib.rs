@@ -1,0 +1,21 @@
+//! Operations on what the pipeline has done: conversations, contacts, test chats, traces and logs.
+
+mod actions;
+mod activity;
+mod contacts;
+mod conversations;
+mod playground;
+mod thread;
+mod traces;
+
+use operations::Registry;
+
+pub fn register(registry: &mut Registry) {
+    conversations::register(registry);
+    thread::register(registry);
+    actions::register(registry);
+    traces::register(registry);
+    contacts::register(registry);
+    playground::register(registry);
+    activity::register(registry);
+}

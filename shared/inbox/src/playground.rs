@@ -1,0 +1,119 @@
+//! Test chats. They take the real pipeline, from the inbox queue on, and reach no provider.
+
+use domain::{
+    account::Permission::*,
+    address::{Alias, Party},
+    event::{Event, Incoming},
+    ids::{AgentId, ChatId, ConversationId, ProviderId},
+    message::{Author, Content},
+    playground::{CHANNEL, TestChat},
+    receipt::Effect,
+};
+use operations::{Context, Done, Method::*, Paging, Problem, Registry, Result};
+use pipeline::work::{INBOX, Inbound};
+use platform::batch::Hops;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use store::keys;
+
+use crate::thread::{self, MessageView};
+
+pub fn register(registry: &mut Registry) {
+    registry.read(
+        Get("/playground/{agent}/{chat}"),
+        SettingsRead,
+        "A test chat's latest messages",
+        get_test_chat,
+    );
+    registry.write(
+        Post("/playground/{agent}/{chat}"),
+        SettingsWrite,
+        Effect::Conversation,
+        "Write to an agent in a test chat",
+        send_test_message,
+    );
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OneChat {
+    agent: AgentId,
+    /// Any slug of the caller's choosing. A new one starts a new chat.
+    chat: ChatId,
+    /// Talk to the draft, if there is one. The draft and the published agent have separate chats.
+    draft: Option<bool>,
+}
+
+impl OneChat {
+    fn party(self, context: &Context) -> Result<Party> {
+        context.settings()?.agents.get(&self.agent).ok_or_else(|| Problem::not_found("agent"))?;
+        let address =
+            TestChat { agent: self.agent, draft: self.draft.unwrap_or(false), id: self.chat }.address();
+        Ok(Party { aliases: vec![Alias::Simulated(address.0.clone())], address, name: None })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ReadChat {
+    #[serde(flatten)]
+    chat: OneChat,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct TestChatView {
+    /// Newest first. A message shows here a moment after it was accepted.
+    messages: Vec<MessageView>,
+    next_cursor: Option<String>,
+    answering: bool,
+    /// The agent has handed the chat off, and stays silent in it.
+    paused: bool,
+}
+
+async fn get_test_chat(context: Context, input: ReadChat) -> Result<TestChatView> {
+    let (scope, party) = (context.scope(), input.chat.party(&context)?);
+    let Some(contact) = scope.get(keys::alias(&party.aliases[0].key())).await? else {
+        return Ok(TestChatView::default());
+    };
+    let id = ConversationId { contact: contact.into_inner(), channel: CHANNEL.id.clone() };
+    let Some(before) = scope.get(keys::conversation(&id)).await? else { return Ok(TestChatView::default()) };
+    let page = thread::page(&context, &before, &input.paging).await?;
+    // Either read alone could show a question with no reply and no turn under way.
+    let after = scope.get(keys::conversation(&id)).await?.unwrap_or(before.clone());
+    let answering = before.input().is_some() || after.version() != before.version();
+    Ok(TestChatView {
+        messages: page.items,
+        next_cursor: page.next_cursor,
+        answering,
+        paused: after.is_paused(context.now),
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SendTest {
+    #[serde(flatten)]
+    chat: OneChat,
+    #[schemars(length(min = 1, max = 4096))]
+    text: String,
+}
+
+async fn send_test_message(context: Context, input: SendTest) -> Result<Done> {
+    let incoming = Incoming {
+        // So that the router takes a repeat of this request for a copy.
+        id: ProviderId(context.request_id.clone()),
+        chat: input.chat.party(&context)?,
+        author: Author::Contact,
+        content: Content::text(input.text),
+        sent_at: None,
+        imported: false,
+    };
+    let event = Event::Message(incoming.into());
+    let inbound = Inbound {
+        tenant: context.tenant.clone(),
+        channel: CHANNEL.id.clone(),
+        received_at: context.now,
+        event,
+    };
+    context.services().post.send(INBOX, Hops::START, vec![inbound.into_letter()?]).await?;
+    Ok(Done {})
+}

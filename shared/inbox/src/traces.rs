@@ -1,0 +1,130 @@
+//! Why an agent replied as it did.
+
+use domain::{
+    account::Permission::InboxRead,
+    ids::{AgentId, ConversationId, TurnId},
+    receipt::Receipt,
+    trace::{PromptPart, Step, ToolCall, Usage},
+    turn::{Ending, Verdict},
+};
+use jiff::Timestamp;
+use operations::{Context, Method::Get, Problem, Registry, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use store::keys;
+
+pub fn register(registry: &mut Registry) {
+    registry.read(
+        Get("/conversations/{conversation}/turns/{turn}"),
+        InboxRead,
+        "The trace of one turn",
+        get_trace,
+    );
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OneTurn {
+    conversation: ConversationId,
+    turn: TurnId,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TraceView {
+    agent: AgentId,
+    started_at: Timestamp,
+    /// Named platform, role, instructions, faq, tools, contact and history.
+    prompt: Vec<PromptPart>,
+    steps: Vec<StepView>,
+    verdict: Option<Verdict>,
+    /// Null while the turn is under way.
+    ending: Option<Ending>,
+    stages: Stages,
+    usage: Usage,
+    /// At list prices, in millionths of a US dollar. Null if a model's price is unknown.
+    cost_micro_usd: Option<u64>,
+}
+
+/// Milliseconds, one stage after another, from our receipt of the contact's last message.
+#[derive(Serialize, JsonSchema)]
+struct Stages {
+    /// Routing, and the quiet before the model starts.
+    waiting: Option<u64>,
+    drafting: Option<u64>,
+    verifying: Option<u64>,
+    /// The rest of the quiet window, and the first bubble.
+    sending: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum StepView {
+    Model { model: String, millis: u64, usage: Usage, text: String },
+    ModelFailed { model: String, cause: String },
+    Tool { name: String, arguments: String, result: String, is_error: bool, receipt: Option<Box<Receipt>> },
+    ToolsWithdrawn,
+    Objection { differences: Vec<String> },
+    NoModel,
+}
+
+async fn get_trace(context: Context, OneTurn { conversation, turn }: OneTurn) -> Result<TraceView> {
+    let (trace, end) = (keys::trace(&conversation, turn), keys::turn_end(&conversation, turn));
+    let found = context.scope().get_many(&[&trace.place, &end.place]).await?;
+    let (trace, end) =
+        (found.get(&trace)?.ok_or_else(|| Problem::not_found("trace"))?.into_inner(), found.get(&end)?);
+    let (mut total, mut cost, mut calls, mut steps) =
+        (Usage::default(), Some(0), Vec::<ToolCall>::new(), Vec::new());
+    for step in trace.steps {
+        if let Step::Model { model, usage, .. } | Step::ModelFailed { model, usage, .. } = &step
+            && (*usage != Usage::default() || matches!(step, Step::Model { .. }))
+        {
+            total = total.plus(*usage);
+            cost = cost
+                .zip(models::prices::cost(model, *usage))
+                .map(|(sum, more): (u64, _)| sum.saturating_add(more));
+        }
+        steps.push(match step {
+            Step::Model { model, millis, usage, reply } => {
+                calls = reply.calls;
+                StepView::Model { model, millis, usage, text: reply.text }
+            }
+            Step::ModelFailed { model, cause, .. } => StepView::ModelFailed { model, cause },
+            Step::Tool(result) => {
+                let (name, arguments) = calls
+                    .get(result.call)
+                    .map(|call| (call.name.clone(), call.arguments.to_string()))
+                    .unwrap_or_default();
+                StepView::Tool {
+                    name,
+                    arguments,
+                    result: result.text,
+                    is_error: result.is_error,
+                    receipt: result.receipt.map(Box::new),
+                }
+            }
+            Step::ToolsWithdrawn => StepView::ToolsWithdrawn,
+            Step::Objection(differences) => StepView::Objection { differences },
+            Step::NoModel => StepView::NoModel,
+        });
+    }
+    let (end, started) = (end.as_deref(), Some(trace.started_at));
+    let between = |from: Option<Timestamp>, to: Option<Timestamp>| {
+        u64::try_from(to?.duration_since(from?).as_millis()).ok()
+    };
+    let (drafted, approved) = (end.and_then(|end| end.drafted_at), end.and_then(|end| end.approved_at));
+    Ok(TraceView {
+        agent: trace.agent,
+        started_at: trace.started_at,
+        prompt: trace.prompt,
+        steps,
+        verdict: end.and_then(|end| end.verdict),
+        ending: end.map(|end| end.ending),
+        stages: Stages {
+            waiting: between(end.map(|end| end.received_at), started),
+            drafting: between(started, drafted.or(approved)),
+            verifying: between(drafted, approved),
+            sending: between(approved, end.and_then(|end| end.sent_at)),
+        },
+        usage: total,
+        cost_micro_usd: cost,
+    })
+}

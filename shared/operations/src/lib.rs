@@ -1,0 +1,23 @@
+//! Everything that reads or changes a tenant's data on someone's behalf is an operation, written once.
+//!
+//! An operation is an async function from a typed input to a typed output. Registering it gives it its
+//! route, its permission check, validation, a receipt, idempotency, and its place in the OpenAPI document.
+
+mod access;
+mod call;
+mod context;
+mod openapi;
+mod page;
+mod problem;
+mod registry;
+mod replay;
+pub mod schema;
+
+pub use crate::{
+    access::{Access, Principal},
+    call::{Call, Reply},
+    context::{Context, SessionChange, Site},
+    page::{Page, Paging},
+    problem::{Code, Problem, Result, check_version},
+    registry::{Done, Method, NoInput, Operation, Registry},
+};

@@ -1,0 +1,107 @@
+//! What differs between two states of a tenant's settings, field by field.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use domain::{
+    secret::Sealed,
+    settings::{Account, Models},
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+use store::Settings;
+
+use crate::workspace::Workspace;
+
+const MAX_SHOWN_CHARS: usize = 300;
+const MAX_DIFFERENCES: usize = 400;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Difference {
+    /// Such as `agents.clara.instructions`.
+    field: String,
+    /// As JSON, around the first change if it is long. A secret shows only as `(secret)`.
+    before: Option<String>,
+    after: Option<String>,
+}
+
+#[derive(PartialEq)]
+enum Leaf {
+    Plain(String),
+    Secret(String),
+}
+
+pub fn between(old: Option<&Settings>, new: &Settings) -> Vec<Difference> {
+    let (old, new) = (old.map(leaves).unwrap_or_default(), leaves(new));
+    let fields: BTreeSet<_> =
+        old.keys().chain(new.keys()).filter(|field| old.get(*field) != new.get(*field)).collect();
+    let difference = |field: &String| {
+        let (before, after) = (old.get(field), new.get(field));
+        Difference {
+            field: field.clone(),
+            before: before.map(|leaf| leaf.shown(after)),
+            after: after.map(|leaf| leaf.shown(before)),
+        }
+    };
+    fields.into_iter().take(MAX_DIFFERENCES).map(difference).collect()
+}
+
+impl Leaf {
+    fn shown(&self, other: Option<&Self>) -> String {
+        let Self::Plain(text) = self else { return "(secret)".into() };
+        let shared = match other {
+            Some(Self::Plain(other)) => text.chars().zip(other.chars()).take_while(|(a, b)| a == b).count(),
+            _ => 0,
+        };
+        let (length, skipped) = (text.chars().count(), shared.saturating_sub(MAX_SHOWN_CHARS / 5));
+        let part: String = text.chars().skip(skipped).take(MAX_SHOWN_CHARS).collect();
+        let ellipsis = |cut| if cut { "…" } else { "" };
+        format!("{}{part}{}", ellipsis(skipped > 0), ellipsis(skipped + MAX_SHOWN_CHARS < length))
+    }
+}
+
+fn leaves(settings: &Settings) -> BTreeMap<String, Leaf> {
+    let mut leaves = BTreeMap::new();
+    flatten("", &json!(Workspace::of(settings)), &mut leaves);
+    let mut secret =
+        |field: String, sealed: &Sealed| leaves.insert(field, Leaf::Secret(sealed.fingerprint.clone()));
+    let Models { fast, default, deep, speech, fallback } = &*settings.models;
+    for (tier, model) in
+        [("fast", fast), ("default", default), ("deep", deep), ("speech", speech), ("fallback", fallback)]
+    {
+        model
+            .iter()
+            .flat_map(|model| &model.api_key)
+            .for_each(|key| _ = secret(format!("models.{tier}.api_key"), key));
+    }
+    for (id, channel) in &settings.channels {
+        let mut own = vec![("webhook_token", &channel.webhook_token)];
+        match &channel.account {
+            Account::Meta { api, app_secret, verify_token, .. } => {
+                own.extend([
+                    ("access_token", &api.key),
+                    ("app_secret", app_secret),
+                    ("verify_token", verify_token),
+                ]);
+            }
+            account => own.extend(account.api().map(|api| ("api_key", &api.key))),
+        }
+        own.into_iter().for_each(|(name, sealed)| _ = secret(format!("channels.{id}.{name}"), sealed));
+    }
+    leaves
+}
+
+fn flatten(path: &str, value: &Value, leaves: &mut BTreeMap<String, Leaf>) {
+    let mut below =
+        |name: &str, value| flatten(format!("{path}.{name}").trim_start_matches('.'), value, leaves);
+    match value {
+        Value::Null => {}
+        Value::Object(fields) => {
+            fields.iter().filter(|(name, _)| *name != "slug").for_each(|(name, value)| below(name, value))
+        }
+        Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| {
+            below(&item["slug"].as_str().map_or_else(|| index.to_string(), Into::into), item);
+        }),
+        leaf => _ = leaves.insert(path.into(), Leaf::Plain(leaf.to_string())),
+    }
+}

@@ -1,0 +1,247 @@
+//! The model of each tier.
+
+use std::time::Duration;
+
+use domain::{
+    account::Permission::*,
+    receipt::Effect,
+    secret::Secret,
+    settings::{Model, ModelProvider, Models, Tier},
+};
+use models::{Completer, Message, Providers, Request};
+use operations::{Code, Context, Method::*, NoInput, Problem, Registry, Result, check_version};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use store::Settings;
+
+use crate::{save::save, secrets};
+
+/// Within the 30 s that an HTTP API allows.
+const TEST_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub fn register(registry: &mut Registry) {
+    registry.read(Get("/models"), SettingsRead, "The model of each tier", get_models);
+    registry
+        .write(
+            Put("/models/{slot}"),
+            SettingsWrite,
+            Effect::Model,
+            "Set a tier's model, after one test call to it",
+            set_model,
+        )
+        .risky();
+    registry
+        .write(Delete("/models/{slot}"), SettingsWrite, Effect::Model, "Remove a tier's model", remove_model)
+        .risky();
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Slot {
+    Default,
+    Fast,
+    Deep,
+    Fallback,
+    Speech,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ModelFields {
+    provider: ModelProvider,
+    /// The provider's usual model for the tier, if it is left out.
+    #[schemars(length(min = 1, max = 200))]
+    model: Option<String>,
+    #[schemars(length(max = 500))]
+    base_url: Option<String>,
+    /// If it is left out, a stored key for the same address is used.
+    #[serde(skip_serializing)]
+    api_key: Option<Secret>,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Tiers {
+    default: Option<ModelFields>,
+    fast: Option<ModelFields>,
+    deep: Option<ModelFields>,
+    fallback: Option<ModelFields>,
+    speech: Option<ModelFields>,
+}
+
+impl Slot {
+    fn within(self, models: &mut Models) -> &mut Option<Model> {
+        match self {
+            Self::Default => &mut models.default,
+            Self::Fast => &mut models.fast,
+            Self::Deep => &mut models.deep,
+            Self::Fallback => &mut models.fallback,
+            Self::Speech => &mut models.speech,
+        }
+    }
+
+    fn tier(self) -> Tier {
+        match self {
+            Self::Fast => Tier::Fast,
+            Self::Deep => Tier::Deep,
+            _ => Tier::Default,
+        }
+    }
+}
+
+impl ModelFields {
+    async fn build(&self, context: &Context, slot: Slot, old: &Models) -> Result<Model> {
+        let suggested = self.provider.suggested_model(slot.tier()).filter(|_| slot != Slot::Speech);
+        let name = self.model.as_deref().map(str::trim).or(suggested);
+        let name = name
+            .ok_or_else(|| Problem::at(Code::Required, "model", "is missing; write the model's id"))?
+            .into();
+        let given = self.base_url.as_deref().filter(|url| !url.trim().is_empty());
+        let base_url = secrets::base_url(
+            context,
+            given.or(self.provider.default_url()),
+            "https://models.example.com/v1",
+        )?;
+        let own = slot.within(&mut old.clone()).take();
+        let others = [&old.default, &old.fast, &old.deep, &old.fallback, &old.speech].into_iter().flatten();
+        let stored = own
+            .iter()
+            .chain(others)
+            .find(|model| model.base_url == base_url)
+            .and_then(|model| model.api_key.as_ref());
+        let api_key = match (&self.api_key, stored) {
+            (None, None) if self.provider == ModelProvider::OpenaiCompatible => None,
+            (given, _) => Some(
+                secrets::seal(context, "api_key", given.as_ref(), stored, context.tenant.outbound(&base_url))
+                    .await?,
+            ),
+        };
+        Ok(Model { provider: self.provider, base_url, api_key, name })
+    }
+}
+
+impl Tiers {
+    pub fn of(models: &Models) -> Self {
+        let fields = |model: &Option<Model>| {
+            model.as_ref().map(|model| ModelFields {
+                provider: model.provider,
+                model: Some(model.name.clone()),
+                base_url: Some(secrets::shown(&model.base_url)),
+                api_key: None,
+            })
+        };
+        let Models { fast, default, deep, speech, fallback } = models;
+        Self {
+            default: fields(default),
+            fast: fields(fast),
+            deep: fields(deep),
+            fallback: fields(fallback),
+            speech: fields(speech),
+        }
+    }
+
+    pub async fn build(&self, context: &Context, old: &Models) -> Result<Models> {
+        let mut models = Models::default();
+        let Self { default, fast, deep, fallback, speech } = self;
+        let slots = [
+            (Slot::Default, default),
+            (Slot::Fast, fast),
+            (Slot::Deep, deep),
+            (Slot::Fallback, fallback),
+            (Slot::Speech, speech),
+        ];
+        for (slot, fields) in slots {
+            if let Some(fields) = fields {
+                let built = fields.build(context, slot, old).await;
+                *slot.within(&mut models) =
+                    Some(built.map_err(|problem| problem.within(&domain::text::word(&slot)))?);
+            }
+        }
+        check(&models).map(|()| models)
+    }
+}
+
+fn check(models: &Models) -> Result<()> {
+    if models.default.is_none()
+        && (models.fast.is_some() || models.deep.is_some() || models.fallback.is_some())
+    {
+        return Err(Problem::at(
+            Code::Required,
+            "default",
+            "is needed, since the other text tiers lean on it",
+        ));
+    }
+    Ok(())
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ModelsView {
+    version: u64,
+    tiers: Tiers,
+}
+
+fn view(settings: &Settings) -> ModelsView {
+    ModelsView { version: settings.models.version(), tiers: Tiers::of(&settings.models) }
+}
+
+async fn get_models(context: Context, _: NoInput) -> Result<ModelsView> {
+    Ok(view(context.settings()?))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SetModel {
+    slot: Slot,
+    version: u64,
+    #[serde(flatten)]
+    fields: ModelFields,
+}
+
+async fn set_model(context: Context, input: SetModel) -> Result<ModelsView> {
+    let mut settings = context.settings()?.clone();
+    check_version(&settings.models, input.version)?;
+    let model = input.fields.build(&context, input.slot, &settings.models).await?;
+    *input.slot.within(&mut settings.models) = Some(model.clone());
+    check(&settings.models)?;
+    if input.slot != Slot::Speech {
+        test(&context, &model).await?;
+    }
+    save(&context, &mut settings)?;
+    Ok(view(&settings))
+}
+
+async fn test(context: &Context, model: &Model) -> Result<()> {
+    let services = context.services();
+    let key = services.store.open_model_key(&context.tenant, model).await?;
+    let request = Request {
+        system: "This is a connection test.",
+        messages: &[Message::User("Reply with the word OK.".into())],
+        tools: &[],
+        may_call_tools: false,
+        tier: Tier::Fast,
+        output_tokens: 1024,
+        timeout: TEST_TIMEOUT,
+    };
+    match (Providers { http: services.http.clone(), clock: services.clock.clone() })
+        .complete(model, &key, &request)
+        .await
+    {
+        Ok(_) => Ok(()),
+        Err(error) if error.wrong_key => {
+            Err(Problem::at(Code::WrongKey, "api_key", format!("the key was refused: {error}")))
+        }
+        Err(error) => Err(Problem::new(Code::ProviderFailed, format!("the test call failed: {error}"))),
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RemoveModel {
+    slot: Slot,
+    version: u64,
+}
+
+async fn remove_model(context: Context, input: RemoveModel) -> Result<ModelsView> {
+    let mut settings = context.settings()?.clone();
+    check_version(&settings.models, input.version)?;
+    *input.slot.within(&mut settings.models) = None;
+    check(&settings.models)?;
+    save(&context, &mut settings)?;
+    Ok(view(&settings))
+}

@@ -1,0 +1,166 @@
+//! Connecting a channel at its provider: the instance, our webhook and the QR code.
+
+use channels::{QrPairing, SendError};
+use domain::{
+    account::Permission::*,
+    event::{Connection, ConnectionState},
+    ids::ChannelId,
+    receipt::Effect,
+    secret::Secret,
+    settings::Channel,
+};
+use operations::{Code, Context, Method::*, Problem, Registry, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    channels::{ChannelView, find, view},
+    save::save,
+};
+
+/// What KMS can seal.
+const MAX_WEBHOOK_BYTES: usize = 4096;
+
+pub fn register(registry: &mut Registry) {
+    registry.read(
+        Get("/channels/{channel}/state"),
+        SettingsRead,
+        "Ask the provider for a channel's state",
+        get_channel_state,
+    );
+    registry
+        .write(
+            Post("/channels/{channel}/connect"),
+            SettingsWrite,
+            Effect::Channel,
+            "Create the instance if need be, set our webhook, and get a QR code unless it is connected",
+            connect_channel,
+        )
+        .risky();
+    registry
+        .write(
+            Post("/channels/{channel}/restore-webhook"),
+            SettingsWrite,
+            Effect::Channel,
+            "Put back the webhook that ours replaced",
+            restore_webhook,
+        )
+        .risky();
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OneChannel {
+    channel: ChannelId,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LiveState {
+    state: ConnectionState,
+    /// Where the provider is told to find us. An address on this machine works only for a provider on it.
+    public_url: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Pairing {
+    #[serde(flatten)]
+    live: LiveState,
+    /// A PNG data URL, good for about half a minute. Call again for a fresh one.
+    qr_code: Option<String>,
+}
+
+async fn get_channel_state(context: Context, input: OneChannel) -> Result<LiveState> {
+    let channel = find(&context, &input.channel)?;
+    let state =
+        context.services().line(&context.tenant, channel).await?.state().await.map_err(provider_problem)?;
+    observed(&context, channel, state.unwrap_or(ConnectionState::Disconnected)).await
+}
+
+/// The provider's own word corrects a connection event that we missed. A number that was never paired is
+/// not news, so it raises no alert.
+async fn observed(context: &Context, channel: &Channel, state: ConnectionState) -> Result<LiveState> {
+    let known = context.scope().get(store::keys::connection(&channel.id)).await?;
+    if state == ConnectionState::Connected || known.is_some() {
+        let connection = Connection { state, reason: None };
+        context.services().note_connection(&context.tenant, &channel.id, &connection, context.now).await?;
+    }
+    Ok(LiveState { state, public_url: context.site.public_url.clone() })
+}
+
+/// Each call to the provider is safe to repeat, so a failure half way is mended by connecting again.
+async fn connect_channel(context: Context, input: OneChannel) -> Result<Pairing> {
+    let (channel, services) = (find(&context, &input.channel)?, context.services());
+    let line = services.line(&context.tenant, channel).await?;
+    let (state, mut qr_code) = (line.state().await.map_err(provider_problem)?, None);
+    if let Some(provider) = line.by_qr_code() {
+        if state.is_none() {
+            provider.create_instance().await.map_err(provider_problem)?;
+        }
+        keep_present_webhook(&context, channel, provider).await?;
+        let token = services.store.open(context.tenant.inbound(), &channel.webhook_token).await?;
+        let ours = provider.webhook_to(&(webhook_prefix(&context, &channel.id) + token.expose()));
+        provider.set_webhook(ours).await.map_err(provider_problem)?;
+        if state != Some(ConnectionState::Connected) {
+            qr_code = provider.qr_code().await.map_err(provider_problem)?;
+        }
+    }
+    let state = if qr_code.is_some() {
+        ConnectionState::Connecting
+    } else {
+        state.unwrap_or(ConnectionState::Disconnected)
+    };
+    Ok(Pairing { live: observed(&context, channel, state).await?, qr_code })
+}
+
+/// Stored before ours replaces it, since afterwards nobody has it.
+async fn keep_present_webhook(context: &Context, channel: &Channel, provider: &dyn QrPairing) -> Result<()> {
+    let ours = format!("/webhooks/{}/{}/", context.tenant, channel.id);
+    let present = provider.webhook().await.map_err(provider_problem)?;
+    let Some(present) =
+        present.filter(|webhook| !webhook["url"].as_str().is_some_and(|url| url.contains(&ours)))
+    else {
+        return Ok(());
+    };
+    let present = Secret::new(present.to_string());
+    if present.expose().len() > MAX_WEBHOOK_BYTES {
+        return Err(Problem::new(
+            Code::LimitReached,
+            "the instance's present webhook is too large to keep; remove it at the provider first",
+        ));
+    }
+    let previous_webhook = Some(context.services().store.seal(context.tenant.inbound(), &present).await?);
+    let mut settings = context.settings()?.clone();
+    settings.set_channel(Channel { previous_webhook, ..channel.clone() });
+    save(context, &mut settings)?;
+    context.commit_now().await
+}
+
+async fn restore_webhook(context: Context, input: OneChannel) -> Result<ChannelView> {
+    let (channel, services) = (find(&context, &input.channel)?, context.services());
+    let line = services.line(&context.tenant, channel).await?;
+    let (sealed, provider) = channel
+        .previous_webhook
+        .as_ref()
+        .zip(line.by_qr_code())
+        .ok_or_else(|| Problem::not_found("previous webhook"))?;
+    let previous = services.store.open(context.tenant.inbound(), sealed).await?;
+    provider
+        .set_webhook(serde_json::from_str(previous.expose()).map_err(anyhow::Error::from)?)
+        .await
+        .map_err(provider_problem)?;
+    let mut settings = context.settings()?.clone();
+    settings.set_channel(Channel { previous_webhook: None, ..Channel::clone(channel) });
+    save(&context, &mut settings)?;
+    view(&context, &settings.channels[&channel.id]).await
+}
+
+/// A channel's webhook address, less its token.
+pub fn webhook_prefix(context: &Context, channel: &ChannelId) -> String {
+    format!("{}/webhooks/{}/{channel}/", context.site.public_url.trim_end_matches('/'), context.tenant)
+}
+
+pub fn provider_problem(error: SendError) -> Problem {
+    Problem::new(
+        if matches!(error, SendError::WrongKey(_)) { Code::WrongKey } else { Code::ProviderFailed },
+        error,
+    )
+}

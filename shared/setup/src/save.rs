@@ -1,0 +1,109 @@
+//! The one way in which settings are saved, with the rules that span them.
+
+use std::str::FromStr;
+
+use domain::{
+    agent::{AgentRecord, AgentVersion},
+    text::plain_words,
+    variables::{self, Values, Variables},
+};
+use operations::{Code, Context, Problem, Result};
+use serde::Serialize;
+use store::{Settings, Write, keys};
+
+/// With a version for each agent, a whole tenant must fit one transaction of 100 items.
+const MAX_AGENTS: usize = 30;
+const MAX_CHANNELS: usize = 30;
+/// A record holds 400 KB, and an agent's has its published text, its draft and its variables.
+const MAX_SPEC_BYTES: usize = 150_000;
+const MAX_VALUES_BYTES: usize = 60_000;
+const MAX_FILLED_BYTES: usize = 250_000;
+const MAX_FILLED_FALLBACK_BYTES: usize = 8000;
+
+/// Stages `new` in place of the settings that the operation began with.
+pub fn save(context: &Context, new: &mut Settings) -> Result<()> {
+    save_over(context, context.stored_settings.as_deref(), new)
+}
+
+pub fn save_over(context: &Context, old: Option<&Settings>, new: &mut Settings) -> Result<()> {
+    for (count, limit, what) in
+        [(new.agents.len(), MAX_AGENTS, "agents"), (new.channels.len(), MAX_CHANNELS, "channels")]
+    {
+        if count > limit {
+            return Err(Problem::new(Code::LimitReached, format!("a tenant can have {limit} {what}"))
+                .with_limit(limit as f64));
+        }
+    }
+    let mut write = Write::default();
+    for agent in new.agents.values() {
+        check_sizes(agent, &new.variables)?;
+        if old.and_then(|old| old.agents.get(&agent.id)).is_none_or(|old| old.number != agent.number) {
+            let version = AgentVersion {
+                number: agent.number,
+                spec: agent.published.clone(),
+                published_at: context.now,
+                by: context.actor(),
+            };
+            write.put(keys::agent_version(agent, agent.number), &version);
+        }
+    }
+    write.save_settings(old, new);
+    context.stage(|staged| staged.include(&new.profile.id, write));
+    Ok(())
+}
+
+pub fn check_values(values: &Values) -> Result<()> {
+    if let Some(name) =
+        values.keys().find(|name| !variables::is_name(name) || name.trim() != *name || name.len() > 80)
+    {
+        let name = domain::text::clip(name, 60);
+        return Err(Problem::at(
+            Code::Invalid,
+            name,
+            "is not a variable's name; use up to 80 letters, digits and `_`",
+        ));
+    }
+    check_size(values, MAX_VALUES_BYTES)
+}
+
+pub fn check_size(value: &impl Serialize, limit: usize) -> Result<()> {
+    if serde_json::to_vec(value).map_or(0, |json| json.len()) > limit {
+        return Err(Problem::new(Code::TooLong, format!("is over {} KB in all; shorten it", limit / 1000))
+            .with_limit(limit as f64));
+    }
+    Ok(())
+}
+
+/// A short text can repeat a long variable, so the size that counts is the filled one.
+fn check_sizes(agent: &AgentRecord, tenant: &Variables) -> Result<()> {
+    let layers = || [&agent.variables, &tenant.shared].into_iter().chain(tenant.sets.values());
+    let longest =
+        |name: &str| layers().filter_map(|values| values.get(name)).map(String::len).max().unwrap_or(0);
+    for spec in [&agent.published].into_iter().chain(&agent.draft) {
+        check_size(spec, MAX_SPEC_BYTES).map_err(|problem| problem.within("instructions"))?;
+        let in_fallback = variables::placeholders(spec.fallback_text.as_deref().unwrap_or_default());
+        if spec.placeholders().map(longest).sum::<usize>() > MAX_FILLED_BYTES
+            || in_fallback.map(|(_, name)| longest(name)).sum::<usize>() > MAX_FILLED_FALLBACK_BYTES
+        {
+            let detail = format!(
+                "the texts of the agent {} would be too long with their variables filled in",
+                agent.id
+            );
+            return Err(Problem::new(Code::LimitReached, detail));
+        }
+    }
+    Ok(())
+}
+
+/// A slug made from a name, with a number after it if that one is taken.
+pub fn slug_from<T: FromStr>(name: &str, otherwise: &str, taken: impl Fn(&T) -> bool) -> T {
+    let mut words = plain_words(name);
+    words.retain(|word| word.is_ascii());
+    let base = if words.is_empty() { otherwise.into() } else { words.join("-") };
+    let base = domain::text::clip(&base, 34).trim_end_matches('-');
+    let candidates = (1..).map(|n| if n == 1 { base.into() } else { format!("{base}-{n}") });
+    candidates
+        .filter_map(|slug: String| slug.parse().ok())
+        .find(|slug| !taken(slug))
+        .expect("the candidates never end")
+}
