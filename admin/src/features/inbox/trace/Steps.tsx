@@ -1,0 +1,124 @@
+import { Badge, Code, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Ban, CloudAlert, ShieldAlert, Sparkles, Wrench, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Schemas } from "@/api/client";
+import { useMessages } from "@/i18n";
+import { useFormat } from "@/i18n/format";
+import { labelled } from "../labelled";
+import { messages } from "./messages";
+import { objectionText } from "./objections";
+import { Section } from "./Section";
+import classes from "./Trace.module.css";
+
+type StepView = Schemas["StepView"];
+
+const outcomeColors = { applied: "green", refused: "yellow", failed: "red", simulated: "violet" };
+
+export function Steps({ steps }: { steps: StepView[] }) {
+  const t = useMessages(messages);
+  if (steps.length === 0) return null;
+  return (
+    <Section title={t.steps}>
+      <ol className={classes.steps}>
+        {steps.map((step, index) => (
+          <Step key={index} step={step} />
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+function Step({ step }: { step: StepView }): ReactNode {
+  const t = useMessages(messages);
+  const format = useFormat();
+  switch (step.kind) {
+    case "model": {
+      const { input, cache_read, cache_write, output } = step.usage;
+      const tokens = t.tokenCount(input + cache_read + cache_write + output);
+      return (
+        <Item icon={Sparkles} title={step.text ? t.modelWrote : t.modelAnswered}>
+          <Text size="xs" c="dimmed">
+            {step.model} · {format.duration(step.millis)} · {tokens}
+          </Text>
+          {step.text && <div className={classes.quote}>{step.text}</div>}
+        </Item>
+      );
+    }
+    case "model_failed":
+      return (
+        <Item icon={CloudAlert} color="red" title={t.modelFailed(step.model)}>
+          <Technical entries={[[t.cause, step.cause]]} />
+        </Item>
+      );
+    case "tool":
+      return <ToolStep step={step} />;
+    case "objection":
+      return (
+        <Item icon={ShieldAlert} color="yellow" title={t.objected}>
+          {step.differences.map((difference, index) => (
+            <div key={index}>{objectionText(difference, t.objections)}</div>
+          ))}
+        </Item>
+      );
+    case "tools_withdrawn":
+      return <Item icon={Ban} color="gray" title={t.toolsWithdrawn} />;
+    case "no_model":
+      return <Item icon={Ban} color="red" title={t.noModel} />;
+  }
+}
+
+function ToolStep({ step }: { step: Extract<StepView, { kind: "tool" }> }) {
+  const t = useMessages(messages);
+  const outcome = step.receipt?.outcome;
+  return (
+    <Item
+      icon={Wrench}
+      color={step.is_error ? "red" : "blue"}
+      title={labelled(t.tools, step.name) ?? t.otherTool(step.name)}
+    >
+      {outcome && <Badge color={outcomeColors[outcome]}>{t.receipts[outcome]}</Badge>}
+      {!outcome && step.is_error && <Badge color="red">{t.toolFailed}</Badge>}
+      <Technical
+        entries={[
+          [t.arguments, step.arguments],
+          [t.result, step.result],
+          [t.cause, step.receipt?.reason],
+        ]}
+      />
+    </Item>
+  );
+}
+
+function Item(props: { icon: LucideIcon; color?: string; title: string; children?: ReactNode }) {
+  return (
+    <li>
+      <ThemeIcon variant="light" radius="xl" color={props.color}>
+        <props.icon size={15} />
+      </ThemeIcon>
+      <Stack gap={4} pt={4}>
+        <Text size="sm" fw={600}>
+          {props.title}
+        </Text>
+        {props.children}
+      </Stack>
+    </li>
+  );
+}
+
+/** What models and tools said to each other, which is seldom in the reader's language. */
+function Technical({ entries }: { entries: [label: string, text: string | null | undefined][] }) {
+  const t = useMessages(messages);
+  return (
+    <details>
+      <summary>{t.technical}</summary>
+      {entries.map(
+        ([label, text]) =>
+          text && (
+            <Text key={label} size="xs" mt={4}>
+              {label}: <Code>{text}</Code>
+            </Text>
+          ),
+      )}
+    </details>
+  );
+}
