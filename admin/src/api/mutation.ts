@@ -46,7 +46,9 @@ export function useApiMutation<Input = void, Output = unknown>(options: Options<
       if (path && options.form && hasPath(options.form.getValues(), path)) {
         options.form.setFieldError(path, message);
       } else {
-        notifications.show({ color: "red", title: problem?.field, message, autoClose: 8000 });
+        // Only a complaint about a value means nothing without the field's name.
+        const title = problem?.status === 422 ? problem.field : undefined;
+        notifications.show({ color: "red", title, message, autoClose: 8000 });
       }
     },
   });
