@@ -1,5 +1,7 @@
 import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+import * as v from "valibot";
 import { tenantRoute } from "@/shell/routes";
+import { searchParam } from "@/shell/search";
 
 export const agentsRoute = createRoute({
   getParentRoute: () => tenantRoute,
@@ -10,6 +12,11 @@ export const agentsRoute = createRoute({
 export const agentRoute = createRoute({
   getParentRoute: () => tenantRoute,
   path: "agents/$agent",
+  validateSearch: v.object({
+    tab: searchParam(v.picklist(["behaviour", "history"])),
+    version: searchParam(v.number()),
+  }),
+  remountDeps: ({ params }) => params.agent,
   component: lazyRouteComponent(() => import("./AgentPage"), "AgentPage"),
 });
 

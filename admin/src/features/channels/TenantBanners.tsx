@@ -1,4 +1,49 @@
+import { Alert, Group, Text } from "@mantine/core";
+import { Unplug } from "lucide-react";
+import { useTenant } from "@/api/session";
+import { ButtonLink } from "@/components/links";
+import { usePulse } from "@/features/inbox/pulse";
+import { defineMessages, useMessages } from "@/i18n";
+
+// Apart from the area's catalogue, because this loads with every page.
+const messages = defineMessages({
+  "pt-BR": {
+    disconnected: (name: string) => `O WhatsApp “${name}” está desconectado.`,
+    effect: "Seus clientes estão sem resposta.",
+    askAdmin: "Avise quem administra a conta.",
+    reconnect: "Reconectar",
+  },
+  en: {
+    disconnected: (name: string) => `The WhatsApp number “${name}” is disconnected.`,
+    effect: "Your customers are getting no replies.",
+    askAdmin: "Tell whoever manages the account.",
+    reconnect: "Reconnect",
+  },
+});
+
 /** Alerts shown above every page of a tenant, to every role. */
 export function TenantBanners() {
-  return null;
+  const t = useMessages(messages);
+  const { slug: tenant, can } = useTenant();
+  return usePulse().data?.disconnected.map(({ slug, name }) => (
+    <Alert key={slug} color="red" radius={0} py={8} flex="none">
+      <Group gap="xs">
+        <Unplug size={18} />
+        <Text size="sm" flex="1 1 14rem">
+          <b>{t.disconnected(name)}</b> {t.effect} {!can("settings_write") && t.askAdmin}
+        </Text>
+        {can("settings_write") && (
+          <ButtonLink
+            to="/t/$tenant/channels"
+            params={{ tenant }}
+            search={{ connect: slug }}
+            color="red"
+            size="xs"
+          >
+            {t.reconnect}
+          </ButtonLink>
+        )}
+      </Group>
+    </Alert>
+  ));
 }

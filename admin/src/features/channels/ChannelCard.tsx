@@ -1,0 +1,98 @@
+import { Badge, Box, Card, Group, Stack, Text, ThemeIcon, Title } from "@mantine/core";
+import { Smartphone } from "lucide-react";
+import { useEffect } from "react";
+import { useTenant } from "@/api/session";
+import { ButtonLink, TextLink } from "@/components/links";
+import { useAgents } from "@/features/agents/queries";
+import { usePulse } from "@/features/inbox/pulse";
+import { useMessages } from "@/i18n";
+import { common } from "@/i18n/common";
+import { messages } from "./messages";
+import { LoopbackWarning, PreviousWebhook, ProviderError } from "./notices";
+import { useLiveState, type Channel } from "./queries";
+import { RemoveChannel } from "./RemoveChannel";
+
+const colors = {
+  connected: "green",
+  connecting: "yellow",
+  disconnected: "red",
+  checking: "gray",
+  unknown: "yellow",
+};
+
+export function ChannelCard({ channel }: { channel: Channel }) {
+  const t = useMessages(messages);
+  const words = useMessages(common);
+  const { slug: tenant, can } = useTenant();
+  const agent = useAgents().data?.find(({ slug }) => slug === channel.agent);
+  const simulated = channel.provider === "simulator";
+  const { data: live, error, refetch } = useLiveState(channel, 60_000);
+  const state = error ? "unknown" : (live?.state ?? channel.connection?.state ?? "checking");
+
+  // The pulse hears of a change long before the next slow poll would.
+  const alerted = usePulse().data?.disconnected.some(({ slug }) => slug === channel.slug) ?? false;
+  useEffect(() => {
+    if (!simulated) void refetch({ cancelRefetch: false });
+  }, [alerted, simulated, refetch]);
+
+  return (
+    <Card component="section" aria-label={channel.name} padding="md">
+      <Stack gap="sm">
+        <Group gap="sm" wrap="nowrap" align="flex-start">
+          <ThemeIcon variant="light" color={colors[state]} size={42}>
+            <Smartphone size={20} />
+          </ThemeIcon>
+          <Box miw={0}>
+            <Group gap="4px 8px">
+              <Title order={2} size="h3" style={{ overflowWrap: "anywhere" }}>
+                {channel.name}
+              </Title>
+              {!simulated && <Badge color={colors[state]}>{t.states[state]}</Badge>}
+              {channel.shadow && <Badge color="violet">{t.shadowBadge}</Badge>}
+            </Group>
+            <Text size="sm" c="dimmed">
+              {t.providers[channel.provider]} · {t.answeredBy}{" "}
+              <TextLink to="/t/$tenant/agents/$agent" params={{ tenant, agent: channel.agent }}>
+                {agent?.name ?? "…"}
+              </TextLink>
+            </Text>
+          </Box>
+        </Group>
+        {agent?.enabled === false && (
+          <Text size="sm" c="yellow">
+            {t.agentOff}
+          </Text>
+        )}
+        {channel.shadow && <Text size="sm">{t.shadowNow}</Text>}
+        <ProviderError channel={channel} error={error} />
+        <LoopbackWarning channel={channel} publicUrl={live?.public_url} />
+        <PreviousWebhook channel={channel} />
+        {can("settings_write") && (
+          <Group gap="xs">
+            {!simulated && (
+              <ButtonLink
+                to="/t/$tenant/channels"
+                params={{ tenant }}
+                search={{ connect: channel.slug }}
+                size="xs"
+                variant={state === "disconnected" || state === "connecting" ? "filled" : "default"}
+              >
+                {channel.provider === "meta" ? t.metaSetUp : t.reconnect}
+              </ButtonLink>
+            )}
+            <ButtonLink
+              to="/t/$tenant/channels"
+              params={{ tenant }}
+              search={{ edit: channel.slug }}
+              size="xs"
+              variant="default"
+            >
+              {words.edit}
+            </ButtonLink>
+            <RemoveChannel channel={channel} />
+          </Group>
+        )}
+      </Stack>
+    </Card>
+  );
+}

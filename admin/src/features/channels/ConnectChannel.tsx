@@ -1,0 +1,60 @@
+import { Smartphone } from "lucide-react";
+import { useState } from "react";
+import { useTenant } from "@/api/session";
+import { ButtonLink } from "@/components/links";
+import { EmptyState, QueryState } from "@/components/states";
+import { useAgents } from "@/features/agents/queries";
+import { useMessages } from "@/i18n";
+import type { Added } from "./addChannel";
+import { formMessages } from "./formMessages";
+import { MetaSetUp } from "./MetaSetUp";
+import { NewChannelForm } from "./NewChannelForm";
+import { QrPairing } from "./QrPairing";
+import { useChannels } from "./queries";
+
+interface Props {
+  /** The slug of the agent to offer first. */
+  agent?: string;
+  onDone?: () => void;
+}
+
+/** From choosing a provider to a connected number. */
+export function ConnectChannel({ agent, onDone }: Props) {
+  const t = useMessages(formMessages);
+  const { slug: tenant } = useTenant();
+  const agents = useAgents();
+  const [added, setAdded] = useState<Added>();
+  if (added) return <FinishConnecting {...added} onDone={onDone} />;
+  return (
+    <QueryState
+      query={agents}
+      empty={
+        <EmptyState
+          icon={Smartphone}
+          order={3}
+          title={t.noAgents}
+          description={t.noAgentsHint}
+          action={
+            <ButtonLink to="/t/$tenant/agents" params={{ tenant }}>
+              {t.toAgents}
+            </ButtonLink>
+          }
+        />
+      }
+    >
+      {(list) => <NewChannelForm agents={list} agent={agent} onAdded={setAdded} />}
+    </QueryState>
+  );
+}
+
+/** The steps at the provider, for a channel that exists. */
+export function FinishConnecting(props: Added & Pick<Props, "onDone">) {
+  const { pairing, webhook, onDone } = props;
+  const channel =
+    useChannels().data?.find(({ slug }) => slug === props.channel.slug) ?? props.channel;
+  return channel.provider === "meta" ? (
+    <MetaSetUp channel={channel} first={webhook} onDone={onDone} />
+  ) : (
+    <QrPairing channel={channel} first={pairing} onDone={onDone} />
+  );
+}

@@ -1,0 +1,73 @@
+import { Alert, Button, Code, Group, Stack, Text, Timeline } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import type { Schemas } from "@/api/client";
+import { useApiMutation } from "@/api/mutation";
+import { useTenant } from "@/api/session";
+import { CopyField } from "@/components/CopyField";
+import { useMessages } from "@/i18n";
+import { LoopbackWarning, ProviderError } from "./notices";
+import { pairingMessages } from "./pairingMessages";
+import { channelCalls, useChannelKeys, type Channel } from "./queries";
+
+interface Props {
+  channel: Channel;
+  /** The address that was just made. Without one, the user asks for a new one. */
+  first?: Schemas["NewWebhook"];
+  onDone?: () => void;
+}
+
+export function MetaSetUp({ channel, first, onDone }: Props) {
+  const { meta: t, done } = useMessages(pairingMessages);
+  const calls = channelCalls(useTenant().slug, channel.slug);
+  const rotate = useApiMutation({ mutationFn: calls.rotate, invalidate: useChannelKeys() });
+  const check = useMutation({ mutationFn: calls.state });
+  const webhook = rotate.data ?? first;
+  const accepted = check.data?.state === "connected";
+
+  return (
+    <Stack>
+      <LoopbackWarning channel={channel} publicUrl={webhook?.url} />
+      {webhook ? <Steps webhook={webhook} /> : <Text size="sm">{t.intro}</Text>}
+      <ProviderError channel={channel} error={check.error} />
+      {check.data && (
+        <Alert color={accepted ? "green" : "red"} p="sm">
+          {accepted ? t.accepted : t.unknownNumber}
+        </Alert>
+      )}
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" loading={check.isPending} onClick={() => check.mutate()}>
+          {t.check}
+        </Button>
+        {webhook ? (
+          onDone && <Button onClick={onDone}>{done}</Button>
+        ) : (
+          <Button loading={rotate.isPending} onClick={() => rotate.mutate(channel.version)}>
+            {t.rotate}
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}
+
+function Steps({ webhook }: { webhook: Schemas["NewWebhook"] }) {
+  const t = useMessages(pairingMessages).meta;
+  return (
+    <Timeline active={2} bulletSize={24} lineWidth={2} fz="sm">
+      <Timeline.Item bullet={1}>{t.open}</Timeline.Item>
+      <Timeline.Item bullet={2}>
+        <Stack gap="xs">
+          {t.paste}
+          <CopyField label={t.url} value={webhook.url} />
+          <CopyField label={t.token} value={webhook.verify_token ?? ""} />
+        </Stack>
+      </Timeline.Item>
+      <Timeline.Item bullet={3}>
+        {t.subscribe} <Code>messages</Code> <Code>smb_message_echoes</Code>
+        <Text size="xs" c="dimmed" mt={4}>
+          {t.echoes}
+        </Text>
+      </Timeline.Item>
+    </Timeline>
+  );
+}

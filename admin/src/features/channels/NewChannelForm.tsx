@@ -1,0 +1,139 @@
+import {
+  Button,
+  Checkbox,
+  Group,
+  NativeSelect,
+  Radio,
+  SimpleGrid,
+  Stack,
+  Switch,
+  TextInput,
+} from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useState } from "react";
+import { ApiError } from "@/api/errors";
+import { errorMessages } from "@/api/messages";
+import { useApiMutation } from "@/api/mutation";
+import { useTenant } from "@/api/session";
+import { ChoiceCard } from "@/features/agents/ChoiceCard";
+import type { AgentSummary } from "@/features/agents/queries";
+import { useMessages } from "@/i18n";
+import { AccountFields, accountFields, blankAccount, filledIn } from "./AccountFields";
+import { addChannel, type Added, type NewChannel } from "./addChannel";
+import { formMessages } from "./formMessages";
+import { messages } from "./messages";
+import { useChannelKeys } from "./queries";
+
+const providers = ["evolution", "uazapi", "meta"] as const;
+
+interface Props {
+  agents: AgentSummary[];
+  agent?: string;
+  onAdded: (added: Added) => void;
+}
+
+export function NewChannelForm({ agents, agent, onAdded }: Props) {
+  const t = useMessages(formMessages);
+  const words = useMessages(messages);
+  const { required } = useMessages(errorMessages).codes;
+  const { slug } = useTenant();
+  const [provider, setProvider] = useState<(typeof providers)[number]>("evolution");
+  const [existing, setExisting] = useState(false);
+  const fields = accountFields(provider, existing);
+
+  const form = useForm({
+    initialValues: {
+      ...blankAccount,
+      name: t.defaultName,
+      agent: agent ?? agents[0]?.slug,
+      shadow: false,
+    },
+  });
+
+  const add = useApiMutation({
+    async mutationFn(body: NewChannel) {
+      try {
+        onAdded(await addChannel(slug, body));
+      } catch (error) {
+        if (!(error instanceof ApiError) || error.field) throw error;
+        // The provider's refusals name no field, so they go beside the likeliest one.
+        const { status, code, message: detail } = error;
+        const key = fields.find((field) => field === "api_key" || field.endsWith("_token"));
+        const field = code === "wrong_key" ? key : code === "provider_failed" ? fields[0] : null;
+        throw new ApiError({ status, code, detail, field });
+      }
+    },
+    invalidate: useChannelKeys(),
+    form,
+    errors: words.errors,
+  });
+
+  const submit = form.onSubmit((values) => {
+    const blank = (["name", ...fields] as const).filter((field) => !values[field].trim());
+    if (blank.length > 0)
+      return form.setErrors(Object.fromEntries(blank.map((field) => [field, required])));
+    if (fields.includes("base_url") && !/^\s*https?:\/\//i.test(values.base_url))
+      return form.setFieldError("base_url", t.badAddress);
+    const { name, agent, shadow } = values;
+    add.mutate({ provider, name, agent, shadow, ...filledIn(values, fields) });
+  });
+
+  return (
+    <form onSubmit={submit}>
+      <Stack>
+        <Radio.Group
+          label={t.provider}
+          value={provider}
+          onChange={(value) => {
+            setProvider(providers.find((known) => known === value) ?? provider);
+            // One provider's key must not be sent to another.
+            form.setValues(blankAccount);
+            form.clearErrors();
+          }}
+        >
+          <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs" mt={6}>
+            {providers.map((value) => (
+              <ChoiceCard
+                key={value}
+                value={value}
+                label={words.providers[value]}
+                hint={t.providerHints[value]}
+              />
+            ))}
+          </SimpleGrid>
+        </Radio.Group>
+        {provider !== "meta" && (
+          <Checkbox
+            label={t.existing}
+            description={existing && t.existingHint}
+            checked={existing}
+            onChange={(event) => setExisting(event.currentTarget.checked)}
+          />
+        )}
+        <AccountFields
+          provider={provider}
+          fields={fields}
+          inputProps={(field) => form.getInputProps(field)}
+        />
+        <SimpleGrid cols={{ base: 1, xs: 2 }}>
+          <TextInput label={t.name} maxLength={80} {...form.getInputProps("name")} />
+          <NativeSelect
+            label={t.agent}
+            data={agents.map(({ slug, name }) => ({ value: slug, label: name }))}
+            {...form.getInputProps("agent")}
+          />
+        </SimpleGrid>
+        <Switch
+          label={t.shadow}
+          description={t.shadowHint}
+          {...form.getInputProps("shadow", { type: "checkbox" })}
+        />
+        <Group justify="flex-end">
+          <Button type="submit" loading={add.isPending}>
+            {provider === "meta" ? t.next : existing ? t.attach : t.toQr}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
