@@ -121,6 +121,38 @@ async fn a_message_during_the_hold_is_caught_by_the_gate() {
 }
 
 #[tokio::test]
+async fn a_fragment_that_cannot_be_answered_is_overtaken_before_any_handoff() {
+    for failure in [vec![Say::error(400)], vec![Say::text("Sai por R$ 1,99."); 2]] {
+        let app = App::start().await;
+        let laps = failure.len();
+        app.model.will(failure);
+        app.say(Meta, MARINA, "quanto fica").await;
+        app.steps(&[INBOX, TURNS, DRAFTS, TURNS, DRAFTS][..laps * 3 - 1]).await;
+        assert_eq!(app.ask(Meta, MARINA, "o bolo?").await, ["Re: quanto fica + o bolo?"]);
+        assert_eq!(app.handoff(Meta, MARINA).await, None);
+    }
+}
+
+#[tokio::test]
+async fn a_model_still_working_on_an_overtaken_draft_is_dropped_when_the_window_closes() {
+    let app = App::with_agent(json!({"debounce_seconds": 4})).await;
+    let _never_answers = app.model.hold.write().await;
+    app.say(Meta, MARINA, "um").await;
+    app.steps(&[INBOX]).await;
+    let (turns, late) =
+        (app.services.post.queues.receive(TURNS).await.unwrap(), app.text(MARINA, "dois").body(Meta));
+    // Routed before the brain's look, and unknown to it until then.
+    let overtake = async {
+        app.model.asked.notified().await;
+        app.post(Meta, &late).await;
+        app.steps(&[INBOX]).await;
+    };
+    let (failed, ()) =
+        tokio::join!(app.consumer(TURNS).consume(&turns, app.clock.now() + seconds(30)), overtake);
+    assert!(failed.is_empty());
+}
+
+#[tokio::test]
 async fn a_sticker_or_reaction_overtakes_nothing() {
     let app = App::start().await;
     app.say(Evolution, MARINA, "Oi").await;

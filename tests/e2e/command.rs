@@ -133,3 +133,52 @@ async fn a_signed_webhook_is_answered_once_through_a_kill() {
     );
     assert_eq!(post(&server, vec![b' '; pipeline::webhook::MAX_BODY_BYTES + 1]).await, 413);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_printed_link_leads_to_a_key_with_which_export_and_apply_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Server::start(&mut lastro(folder.path(), &[]));
+    let token =
+        server.output.find_map(|line| Some(line.unwrap().split_once("/link#")?.1.to_owned())).unwrap();
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let page = client.get(format!("{}/t/demo/inbox", server.url)).send().await.unwrap();
+    assert!(
+        page.headers().contains_key("content-security-policy")
+            && page.text().await.unwrap().contains("<html")
+    );
+    let post = |path: &str, body: Value| {
+        client.post(format!("{}/api/{path}", server.url)).header("x-lastro-csrf", "1").json(&body)
+    };
+    let accept = json!({"token": token, "name": "Op", "email": "op@a.example", "password": PASSWORD});
+    let cookie = post("links/accept", accept).send().await.unwrap().headers()["set-cookie"].clone();
+    let key =
+        post("tenants/demo/keys", json!({"name": "cli", "scopes": ["settings_read", "settings_write"]}))
+            .header("cookie", cookie);
+    let key: Value = key.send().await.unwrap().json().await.unwrap();
+    let run = |arguments: &[&str]| {
+        let mut command = lastro(folder.path(), arguments);
+        let output = command
+            .env("LASTRO_URL", &server.url)
+            .env("LASTRO_API_KEY", key["secret"].as_str().unwrap())
+            .output()
+            .unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+
+    std::fs::write(folder.path().join("demo.yaml"), run(&["export"]).replace("R$ 42,00", "R$ 45,00"))
+        .unwrap();
+    let diff = "agents.clara.variables.bolo\n  - \"R$ 42,00\"\n  + \"R$ 45,00\"\n";
+    assert_eq!(
+        run(&["apply", "--dry-run", "demo.yaml"]),
+        format!("{diff}Tenant demo: 1 to change. Nothing was applied.\n")
+    );
+    assert_eq!(run(&["apply", "demo.yaml"]), format!("{diff}Tenant demo: 1 changed.\n"));
+    assert_eq!(run(&["apply", "demo.yaml"]), "Tenant demo: unchanged.\n");
+    std::fs::write(folder.path().join("bad.yaml"), "tenant: {slug: demo, timezone: Brasil}").unwrap();
+    assert!(run(&["apply", "bad.yaml"]).starts_with("error: bad.yaml: tenant.timezone: "));
+
+    drop(server);
+    let mut again = Server::start(&mut lastro(folder.path(), &[]));
+    again.process.kill().unwrap();
+    assert!(!again.output.any(|line| line.unwrap().contains("/link#")));
+}

@@ -84,3 +84,19 @@ async fn the_same_person_and_message_id_stay_apart_in_two_tenants() {
     received.sort();
     assert_eq!(received, ["Re: para a aurora", "Re: para a boreal"]);
 }
+
+#[tokio::test]
+async fn a_burst_that_spans_a_merge_gets_one_reply() {
+    let app = App::start().await;
+    for chat in [LID, MARINA] {
+        app.say(Evolution, chat, "Oi").await;
+        app.steps(&[INBOX]).await;
+    }
+    app.post(Evolution, &bodies::sample("evolution/lid_with_alt")).await;
+    app.drain().await;
+    assert_eq!(
+        app.providers.world().sent.iter().map(|sent| &*sent.text).collect::<Vec<_>>(),
+        ["Re: Oi + Oi + Aceita Pix?"]
+    );
+    assert_eq!(app.owner().await.column("conversations", "unread").await, json!([3]));
+}

@@ -73,6 +73,8 @@ async fn groups_run_at_the_same_time() {
 
 #[tokio::test]
 async fn a_panic_or_a_looping_chain_fails_only_its_own_message() {
-    let (failed, handled) = consume(&[(None, 0, "panic"), (None, 15, "looping"), (None, 14, "fine")]).await;
+    let group = Some("a");
+    let (failed, handled) =
+        consume(&[(group, 0, "panic"), (group, 15, "looping"), (group, 14, "fine")]).await;
     assert_eq!((failed, handled), (vec!["0".into(), "1".into()], vec!["panic".into(), "fine".into()]));
 }

@@ -7,7 +7,7 @@ use std::sync::{
 
 use async_trait::async_trait;
 use domain::{conversation::Handoff, receipt::Outcome};
-use engine::{ActiveTurn, Operation, ReadOperation};
+use engine::{ActiveTurn, ReadTool, Tool};
 use pipeline::work::{INBOX, TURNS};
 use platform::clock::Clock;
 use store::keys;
@@ -26,14 +26,14 @@ struct Item {
     item: String,
 }
 
-impl Operation for LookUp {
+impl Tool for LookUp {
     const NAME: &str = "look_up";
     const DESCRIPTION: &str = "An item's price.";
     type Input = Item;
 }
 
 #[async_trait]
-impl ReadOperation for LookUp {
+impl ReadTool for LookUp {
     async fn run(&self, _: &ActiveTurn<'_>, input: Item) -> Result<String, String> {
         self.runs.fetch_add(1, Ordering::Relaxed);
         self.together.wait().await;

@@ -36,3 +36,12 @@ async fn the_queue_events_take_one_message_to_its_reply() {
     }
     assert_eq!(app.received(MARINA), ["Re: Bom dia!"]);
 }
+
+#[tokio::test]
+async fn the_apis_event_signs_in() {
+    let app = App::start().await;
+    app.owner().await;
+    let request = lambda_http::request::from_str(&event("api")).unwrap();
+    let response = tower::ServiceExt::oneshot(app::api::routes(app.site.clone()), request).await.unwrap();
+    assert!(response.status() == 200 && response.headers().contains_key("set-cookie"));
+}

@@ -2,13 +2,19 @@
 
 mod support;
 
+mod access;
+mod accounts;
 mod answering;
+mod api;
 mod command;
+mod configuring;
+mod connecting;
 mod contacts;
 mod driver;
 mod engine;
 mod events;
 mod faults;
+mod inbox;
 mod models;
 mod payloads;
 mod queues;

@@ -15,7 +15,7 @@ fn fail_next_send(app: &App, status: u16, body: Value, delivered: bool) {
 }
 
 async fn last_bubble(app: &App, provider: Provider) -> Bubble {
-    let Author::Agent(bubble) = app.messages(provider, MARINA).await.pop().unwrap().author else {
+    let Author::Sent(bubble) = app.messages(provider, MARINA).await.pop().unwrap().author else {
         panic!("no reply")
     };
     bubble
@@ -111,12 +111,19 @@ async fn an_owner_like_echo_of_an_open_intent_is_proof_and_no_takeover() {
 }
 
 #[tokio::test]
-async fn a_provider_that_never_works_ends_in_a_handoff() {
-    for (status, body) in [(500, json!({})), (429, json!({})), (400, json!({"error": {"code": 131056}}))] {
+async fn a_provider_that_is_down_calls_a_person_and_the_agent_answers_once_it_is_back() {
+    for (status, body) in [
+        (500, json!({})),
+        (200, json!("a proxy's page")),
+        (429, json!({})),
+        (400, json!({"error": {"code": 131056}})),
+    ] {
         let app = App::start().await;
         (0..20).for_each(|_| fail_next_send(&app, status, body.clone(), false));
         assert!(app.ask(Meta, MARINA, "Oi").await.is_empty());
         assert_eq!(app.handoff(Meta, MARINA).await, Some(Handoff::SendFailed));
+        app.providers.world().faults.clear();
+        assert_eq!(app.ask(Meta, MARINA, "Alô?").await, ["Re: Oi + Alô?"]);
     }
 }
 

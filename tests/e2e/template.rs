@@ -28,7 +28,7 @@ fn each_queue_outlasts_its_function_and_has_a_dead_letter_queue() {
 #[test]
 fn data_is_protected_and_outlives_the_stack() {
     let template = Template::load().unwrap();
-    for name in ["Settings", "Records", "Bucket", "SecretsKey"] {
+    for name in ["Settings", "Accounts", "Records", "Bucket", "SecretsKey"] {
         assert_eq!(template.resources[name]["DeletionPolicy"], "Retain");
     }
     for (_, table) in template.of_type("AWS::DynamoDB::Table") {

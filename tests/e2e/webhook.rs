@@ -152,3 +152,48 @@ async fn no_secret_enters_a_queue_the_store_or_a_prompt() {
     assert!(everything.contains("pão de queijo") && everything.contains("boreal#settings"));
     assert_eq!(secrets::ALL.iter().find(|secret| everything.contains(*secret)), None);
 }
+
+#[tokio::test]
+async fn half_an_emoji_in_a_name_does_not_cost_the_message() {
+    let app = App::start().await;
+    let body = app.text(MARINA, "Oi TEXT").body(Evolution).to_string();
+    let body = body.replace("Marina", r"Ana \ud83d").replace("TEXT", r"\ud83d\ude00 \\ud83d");
+    assert_eq!(app.post_bytes(Evolution, body.as_bytes()).await, 200);
+    app.drain().await;
+    assert_eq!(app.contact(MARINA).await.name.unwrap(), "Ana \u{fffd}");
+    assert_eq!(app.messages(Evolution, MARINA).await[0].content.text.as_deref(), Some(r"Oi 😀 \ud83d"));
+}
+
+#[tokio::test]
+async fn a_message_first_seen_as_history_or_a_placeholder_is_still_answered_once() {
+    let app = App::start().await;
+    let (text, other) = (app.text(MARINA, "um"), app.text(MARINA, "dois"));
+    let mut placeholder = other.record(Meta);
+    placeholder["type"] = json!("unsupported");
+    for (provider, first, live) in [
+        (Evolution, bodies::evolution("messages.set", json!([text.record(Evolution)])), text.body(Evolution)),
+        (Meta, bodies::meta("messages", json!({"messages": [placeholder]})), other.body(Meta)),
+    ] {
+        for body in [&first, &live, &first, &live] {
+            app.post(provider, body).await;
+            app.drain().await;
+            app.clock.advance(seconds(301));
+        }
+        assert_eq!(app.messages(provider, MARINA).await.len(), 2);
+    }
+    assert_eq!(app.received(MARINA), ["Re: um", "Re: dois"]);
+}
+
+#[tokio::test]
+async fn an_edit_before_the_reply_changes_the_reply_and_an_order_gets_one() {
+    let app = App::start().await;
+    app.post(Evolution, &bodies::sample("evolution/text")).await;
+    app.steps(&[INBOX, TURNS]).await;
+    app.post(Evolution, &bodies::sample("evolution/edited")).await;
+    app.drain().await;
+    let mut order = app.text(MARINA, "").record(Meta);
+    merge(&mut order, &json!({"type": "order", "order": {"text": "Entrega hoje?"}}));
+    app.post(Meta, &bodies::meta("messages", json!({"messages": [order]}))).await;
+    app.drain().await;
+    assert_eq!(app.received(MARINA), ["Re: Bom dia! Vocês abrem no sábado?", "Re: Entrega hoje?"]);
+}

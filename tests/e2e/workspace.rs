@@ -1,18 +1,20 @@
 //! Workspace files.
 
-use domain::{secret::Secret, settings::Settings};
+use domain::secret::Secret;
+use store::Settings;
 
 use crate::support::*;
 
-async fn settings(app: &App, tenant: &str) -> Option<Settings> {
-    app.services.store.scope(&tenant.parse().unwrap()).current_settings().await.unwrap()
+async fn settings(app: &App, tenant: &str) -> Option<std::sync::Arc<Settings>> {
+    app.services.store.scope(&tenant.parse().unwrap()).settings().await.unwrap()
 }
 
 #[tokio::test]
 async fn applying_again_changes_nothing() {
     let app = App::start().await;
     assert!(!app.configure(json!({})).await.unwrap());
-    assert_eq!(app.calls.made("store"), ["store Query"]);
+    assert!(!app.configure(json!({"agents": [{"debounce_seconds": 5}]})).await.unwrap());
+    assert!(app.calls.made("store Transact").is_empty());
     assert!(app.configure(json!({"agents": [{"variables": {"bolo": "R$ 45,00"}}]})).await.unwrap());
     app.ask(Meta, MARINA, "Oi").await;
     assert!(app.model.last_prompt().contains("R$ 45,00"));
@@ -26,10 +28,14 @@ async fn values_are_read_as_typed() {
                 variables: {preco: 42.50, cep: 01310, aberto: no}\r\nchannels:\r\n";
     app.apply(&[file]).await.unwrap();
     let settings = settings(&app, "nova").await.unwrap();
-    let agent = settings.agents.values().next().unwrap();
-    assert_eq!(agent.fill(&agent.instructions), format!("R$42.50 em {}, ${{URL}}", app.url));
-    assert_eq!(json!(agent.variables), json!({"preco": "42.50", "cep": "01310", "aberto": "no"}));
-    assert_eq!((agent.pacing, agent.timing.debounce), (false, Duration::from_millis(2500)));
+    let record = settings.agents.values().next().unwrap();
+    let agent = &record.published;
+    assert_eq!(
+        domain::variables::fill(&agent.instructions, &record.variables),
+        format!("R$42.50 em {}, ${{URL}}", app.url)
+    );
+    assert_eq!(json!(record.variables), json!({"preco": "42.50", "cep": "01310", "aberto": "no"}));
+    assert_eq!((agent.pacing, agent.debounce_seconds), (false, 2.5));
     assert_eq!(settings.profile.timezone.iana_name(), Some("America/Manaus"));
 }
 
@@ -62,7 +68,7 @@ async fn a_mistake_names_the_file_the_field_and_the_fix() {
         (json!({"agents": [{"instructions": ["a"]}]}), "agents[0].instructions", "quotes"),
         (json!({"agents": [{}, {"slug": "clara"}]}), "agents[1].slug", "its own"),
         (json!({"channels": [{"agent": "bia"}]}), "channels[0].agent", "one of clara"),
-        (json!({"channels": [{"instance": null}]}), "channels[0].instance", "is missing"),
+        (json!({"channels": [{"slug": "novo", "instance": null}]}), "channels[0].instance", "is missing"),
         (json!({"channels": [{"webhook_token": "short"}]}), "channels[0].webhook_token", "openssl rand"),
         (json!({"channels": [{}, {}, {"api_key": "k"}]}), "channels[2].api_key", "access_token"),
     ] {
@@ -78,7 +84,7 @@ async fn nothing_is_applied_if_any_file_has_a_mistake() {
     for second in ["tenant: {slug: outra}\nagents: [{}]", "tenant: {slug: nova}", "tenant: [", ""] {
         let error = app.apply(&["tenant: {slug: nova}", second]).await.err().unwrap();
         assert!(format!("{error:#}").starts_with("file1.yaml: "), "{error:#}");
-        assert_eq!(settings(&app, "nova").await, None);
+        assert!(settings(&app, "nova").await.is_none());
     }
 }
 
@@ -91,4 +97,53 @@ async fn a_secret_opens_only_for_its_own_tenant_and_destination() {
     assert_eq!(store.open(app.tenant.outbound(&url), &sealed).await.unwrap().expose(), "key");
     assert!(store.open(other.outbound(&url), &sealed).await.is_err());
     assert!(store.open(app.tenant.outbound(&elsewhere), &sealed).await.is_err());
+}
+
+#[tokio::test]
+async fn a_restart_undoes_nothing_done_in_the_app_and_a_changed_file_deletes_nothing() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    owner
+        .call("PATCH agents/clara/variables", json!({"version": 1, "variables": {"bolo": "R$ 50,00"}}))
+        .await
+        .ok();
+    owner.call("POST agents", json!({"spec": {"name": "Bia"}})).await.ok();
+    app.configure(json!({})).await.unwrap();
+    assert_eq!(owner.get("agents/clara").await["variables"]["bolo"], "R$ 50,00");
+    app.configure(json!({"agents": [{"instructions": "Outra."}]})).await.unwrap();
+    assert_eq!(owner.column("agents", "number").await, json!([1, 2]));
+}
+
+#[tokio::test]
+async fn an_export_applies_again_as_no_change_whatever_its_texts() {
+    let odd = [
+        "${HOME} $${X} R${{bolo}} $",
+        "no",
+        "42.50",
+        "null",
+        "~",
+        "a: b # c",
+        "  um\n\n dois\t\n",
+        "'\"\\",
+        "😀\u{1}\u{85}",
+        "- x",
+        "01310",
+    ];
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let variables: Value = odd.iter().enumerate().map(|(n, text)| (format!("v{n}"), json!(text))).collect();
+    let faq = odd.map(|text| json!({"question": text, "answer": text}));
+    owner.call("POST agents", json!({"spec": {"name": "yes", "instructions": odd.join("\n"), "faq": faq}, "variables": variables})).await.ok();
+    owner
+        .call(
+            "PATCH variables",
+            json!({"version": 1, "shared": {"vazio": ""}, "sets": {"nada": {}}, "switches": [{}]}),
+        )
+        .await
+        .ok();
+    let exported = app::workspace::to_yaml(owner.get("workspace").await).unwrap();
+    assert!(exported.contains("${LASTRO_SECRET_CHANNEL_META_APP_SECRET}"));
+    let file = app::workspace::Workspace::parse("export".into(), &exported, &|_| None).unwrap();
+    let plan = owner.call("POST workspace/plan", json!({"workspace": file.document})).await.ok();
+    assert_eq!(plan["differences"], json!([]), "{exported}");
 }

@@ -139,7 +139,7 @@ impl Operation {
         }
         let Staged { session, advance, .. } = std::mem::take(&mut *context.staged.lock().unwrap());
         for conversation in advance {
-            // The change stands either way, and the sweep finds a conversation that nothing moves on.
+            // The change stands either way, and the next scheduler tick enqueues the step again.
             if let Err(error) =
                 context.services().advance(&context.tenant, &conversation, JOBS, Hops::START).await
             {

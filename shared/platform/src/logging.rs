@@ -35,9 +35,12 @@ fn install(subscriber: impl Subscriber + Send + Sync) {
     tracing::subscriber::set_global_default(subscriber).expect("logging is set up once");
 }
 
-/// `LASTRO_LOG` sets our own level. Libraries stay at warnings.
 fn filter() -> Targets {
-    let level = std::env::var("LASTRO_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
+    filter_at(std::env::var("LASTRO_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO))
+}
+
+/// `level` is for our own crates. Libraries stay at warnings.
+pub fn filter_at(level: Level) -> Targets {
     let ours = [
         "lastro",
         "app",

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, Mutex, atomic::AtomicUsize, atomic::Ordering};
 
-use app::workspace::{self, Workspace};
+use app::{
+    Site,
+    workspace::{self, Workspace},
+};
 use aws_lc_rs::hmac;
 use aws_smithy_runtime_api::client::http::SharedHttpConnector;
 use domain::{
@@ -46,10 +49,13 @@ pub mod secrets {
     pub const META_APP: &str = "example-meta-app-secret";
     pub const META_VERIFY: &str = "example-verify-token";
     pub const MODEL: &str = "example-model-key";
-    pub const ALL: [&str; 7] = [EVOLUTION, UAZAPI, META, META_APP, META_VERIFY, MODEL, super::TOKEN];
+    pub const UAZAPI_ADMIN: &str = "example-uazapi-admin-token";
+    pub const ALL: [&str; 8] =
+        [UAZAPI_ADMIN, EVOLUTION, UAZAPI, META, META_APP, META_VERIFY, MODEL, super::TOKEN];
 }
 
 pub struct App {
+    pub site: Arc<Site>,
     pub services: Arc<Services>,
     pub backends: Backends,
     pub clock: Arc<TestClock>,
@@ -100,6 +106,7 @@ impl App {
         consumers.insert(1, Arc::new(services.drive(|services| app::brain_with(services, tools))));
         let app = Arc::new(Self {
             url: listen(model.routes().merge(providers.routes())).await,
+            site: Arc::new(Site { services: services.clone(), public_url: "https://lastro.example".into() }),
             tenant: "aurora".parse().unwrap(),
             copies: AtomicUsize::new(1),
             deliveries: Mutex::default(),
@@ -159,13 +166,10 @@ impl App {
     }
 
     pub async fn apply(&self, texts: &[&str]) -> anyhow::Result<Vec<workspace::Applied>> {
-        let files = texts
-            .iter()
-            .enumerate()
-            .map(|(n, text)| Workspace { name: format!("file{n}.yaml"), text: (*text).into() });
         let env = |name: &str| (name == "URL").then(|| self.url.clone());
-        workspace::apply(&self.services.store, self.services.http.guard(), &env, &files.collect::<Vec<_>>())
-            .await
+        let files =
+            texts.iter().enumerate().map(|(n, text)| Workspace::parse(format!("file{n}.yaml"), text, &env));
+        workspace::apply(&self.site, "file", &files.collect::<anyhow::Result<Vec<_>>>()?).await
     }
 
     pub fn scope(&self) -> Scope<'_> {
@@ -325,8 +329,12 @@ impl App {
     }
 
     pub async fn messages(&self, provider: Provider, phone: &str) -> Vec<Message> {
-        let everything = Position::FIRST..=Position { millis: 10u64.pow(14), seq: 0 };
-        self.scope().messages(&self.conversation(provider, phone).await, everything, 1000).await.unwrap()
+        let everything = Position::FIRST..=Position::LAST;
+        self.scope()
+            .messages(&self.conversation(provider, phone).await, everything, 1000)
+            .await
+            .unwrap()
+            .messages
     }
 
     pub async fn handoff(&self, provider: Provider, phone: &str) -> Option<Handoff> {
@@ -340,7 +348,7 @@ impl App {
     pub async fn trace(&self, provider: Provider, phone: &str) -> Trace {
         let turn =
             self.messages(provider, phone).await.into_iter().rev().find_map(|message| match message.author {
-                Author::Agent(bubble) => Some(bubble.turn),
+                Author::Sent(bubble) => Some(bubble.turn),
                 _ => None,
             });
         let key = keys::trace(&self.conversation(provider, phone).await.id, turn.unwrap());

@@ -1,5 +1,6 @@
 mod app;
 pub mod bodies;
+mod client;
 mod clock;
 mod faults;
 mod model;
@@ -11,10 +12,11 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     app::{App, FALLBACK, TOKEN, secrets},
+    client::{Client, PASSWORD},
     clock::TestClock,
     faults::{Calls, When},
     model::{Model, Prompt, Say},
-    providers::{PROVIDERS, Provider, Provider::*, Providers, SendFault},
+    providers::{Instance, PROVIDERS, Provider, Provider::*, Providers, SendFault},
 };
 
 pub const MARINA: &str = "5511955500201";

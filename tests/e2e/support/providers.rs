@@ -7,9 +7,10 @@ use std::{
 
 use axum::{
     Json, Router,
+    body::Bytes,
     extract::{Path, State},
-    http::{HeaderMap, StatusCode},
-    routing::post,
+    http::{HeaderMap, Method, StatusCode},
+    routing::any,
 };
 use jiff::Timestamp;
 use platform::clock::Clock;
@@ -58,6 +59,19 @@ pub struct World {
     pub confirmations: Vec<(Provider, Value)>,
     pub never_confirms: bool,
     pub search_is_down: bool,
+    pub instance: Instance,
+}
+
+pub struct Instance {
+    pub exists: bool,
+    pub connected: bool,
+    pub webhook: Value,
+}
+
+impl Default for Instance {
+    fn default() -> Self {
+        Self { exists: true, connected: true, webhook: Value::Null }
+    }
 }
 
 pub struct Providers {
@@ -84,7 +98,48 @@ impl Providers {
     }
 
     pub fn routes(self: &Arc<Self>) -> Router {
-        Router::new().route("/whatsapp/{provider}/{*call}", post(serve)).with_state(self.clone())
+        Router::new().route("/whatsapp/{provider}/{*call}", any(serve)).with_state(self.clone())
+    }
+
+    fn pair(&self, provider: Provider, call: &str, body: &Value) -> Option<Reply> {
+        const QR_CODE: &str = "data:image/png;base64,iVBORw0KGgo=";
+        let instance = &mut self.world().instance;
+        let state = |connected, not| if instance.connected { connected } else { not };
+        let answer = match (provider, call.trim_end_matches("/padaria aurora")) {
+            (_, "POST instance/create") if instance.exists => {
+                return Some(reply(403, json!({"error": "name taken"})));
+            }
+            (_, "POST instance/create") => {
+                body["name"].as_str().or(body["instanceName"]
+                    .as_str()
+                    .filter(|_| body["integration"] == "WHATSAPP-BAILEYS"))?;
+                instance.exists = true;
+                json!({"token": secrets::UAZAPI})
+            }
+            _ if !instance.exists => return Some(reply(404, json!({"error": "no such instance"}))),
+            (Provider::Evolution, "GET instance/connectionState") => {
+                json!({"instance": {"state": state("open", "close")}})
+            }
+            (Provider::Evolution, "GET instance/connect") => json!({"base64": QR_CODE}),
+            (Provider::Evolution, "GET webhook/find") => instance.webhook.clone(),
+            (Provider::Uazapi, "GET instance/status") => {
+                json!({"instance": {"status": state("connected", "disconnected")}})
+            }
+            (Provider::Uazapi, "POST instance/connect") => json!({"instance": {"qrcode": QR_CODE}}),
+            (Provider::Uazapi, "GET webhook") => json!([instance.webhook]),
+            (Provider::Evolution, "POST webhook/set") | (Provider::Uazapi, "POST webhook") => {
+                let webhook = if provider == Provider::Evolution { &body["webhook"] } else { body };
+                webhook["enabled"]
+                    .as_bool()
+                    .zip(webhook["url"].as_str())
+                    .zip(webhook["events"].as_array())?;
+                instance.webhook = webhook.clone();
+                json!({})
+            }
+            (Provider::Meta, call) if call == format!("GET {NUMBER_ID}") => json!({"id": NUMBER_ID}),
+            _ => return None,
+        };
+        Some(reply(200, answer))
     }
 
     fn answer(&self, provider: Provider, call: &str, body: &Value) -> Option<Reply> {
@@ -193,10 +248,15 @@ async fn serve(
     State(providers): State<Arc<Providers>>,
     Path((provider, call)): Path<(String, String)>,
     headers: HeaderMap,
-    Json(body): Json<Value>,
+    method: Method,
+    body: Bytes,
 ) -> Reply {
+    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
     let (provider, header, key) = match provider.as_str() {
         "evolution" => (Provider::Evolution, "apikey", secrets::EVOLUTION.into()),
+        "uazapi" if call == "instance/create" => {
+            (Provider::Uazapi, "admintoken", secrets::UAZAPI_ADMIN.into())
+        }
         "uazapi" => (Provider::Uazapi, "token", secrets::UAZAPI.into()),
         _ => (Provider::Meta, "authorization", format!("Bearer {}", secrets::META)),
     };
@@ -205,7 +265,8 @@ async fn serve(
     }
     let answer = || {
         providers
-            .answer(provider, &call, &body)
+            .pair(provider, &format!("{method} {call}"), &body)
+            .or_else(|| providers.answer(provider, &call, &body))
             .unwrap_or_else(|| reply(400, json!({"error": {"code": 100}})))
     };
     match providers.calls.note(format!("provider {call}")) {

@@ -49,7 +49,7 @@ fn natural_bubbles_follow_paragraphs_and_keep_a_lead_in_with_its_list() {
 #[test]
 fn a_pix_code_goes_alone_and_unchanged() {
     for wrapped in
-        [" {}", "\n\n{}\n", " `{}`.", " **{}**", "\n```text\n{}\n```\n", "\n> {}\n", " ({}).", "\n- {}\n\n"]
+        [" {}", "\n\n{}\n", " `{}`.", " **{}**", "\n```text\n{}\n```\n", "\n> {}\n\n", " ({}).", "\n- {}\n\n"]
     {
         let reply = format!("Pedido 000201. Pague com:{} Obrigada!", wrapped.replace("{}", PIX));
         for style in [Natural, Fewest] {

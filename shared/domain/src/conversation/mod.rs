@@ -54,6 +54,9 @@ pub struct Conversation {
     due_at: Option<Timestamp>,
     /// The next turn waits for a scheduler tick, which starts a new chain of queue hops.
     parked: bool,
+    /// A request started the next step, and no queue will redeliver that if its enqueue was lost. So the
+    /// next tick enqueues it again.
+    recheck: bool,
     recent_sends: Vec<sending::RecentSend>,
     #[serde(skip)]
     journal: Journal,
@@ -115,6 +118,7 @@ impl Conversation {
             attention: None,
             due_at: None,
             parked: false,
+            recheck: false,
             recent_sends: Vec::new(),
             journal: Journal::default(),
             agent: None,
@@ -242,12 +246,13 @@ impl Conversation {
         }
     }
 
-    /// Returns whether the conversation was parked.
+    /// Returns whether the conversation was only waiting for a tick, and is therefore not overdue.
     pub fn unpark(&mut self, now: Timestamp) -> bool {
-        if self.parked {
+        let waited = std::mem::take(&mut self.parked) | std::mem::take(&mut self.recheck);
+        if waited {
             self.due_at = Some(now + OVERDUE_AFTER);
         }
-        std::mem::take(&mut self.parked)
+        waited
     }
 
     /// Takes in the conversation of a contact that turned out to be the same person.
@@ -284,7 +289,7 @@ impl Conversation {
         if let Some(turn) = std::mem::replace(&mut self.turn, self.queued.pop_front()) {
             self.note_end(&turn, ending, now);
         }
-        self.parked = false;
+        (self.parked, self.recheck) = (false, false);
         self.due_at = self.input().map(|_| now + OVERDUE_AFTER);
     }
 

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Attention, Conversation, Handoff, OVERDUE_AFTER};
+use super::{Attention, Conversation, Handoff};
 use crate::{
     account::Person,
     agent::Timing,
@@ -41,6 +41,7 @@ impl Conversation {
         if self.card.awaits_reply && !answering {
             let position = self.place_next(now);
             self.receive(Burst::of(position, None, now, Timing::AT_ONCE), now);
+            (self.recheck, self.due_at) = (true, Some(now));
         }
     }
 
@@ -60,7 +61,7 @@ impl Conversation {
         let phase = Phase::Sending(Outgoing { bubbles, markdown: None, sent: 0, intent: None });
         self.queued.push_back(Turn { phase, notice: true, staff: Some(by), ..Turn::new(input) });
         self.turn = self.turn.take().or_else(|| self.queued.pop_front());
-        self.due_at.get_or_insert(now + OVERDUE_AFTER);
+        (self.recheck, self.due_at) = (true, Some(now));
         (self.parked, self.card.unread, self.card.awaits_reply) = (false, 0, false);
         self.card.active_at = Some(now);
         Ok(())
