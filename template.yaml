@@ -3,6 +3,7 @@ Transform: AWS::Serverless-2016-10-31
 Description: Lastro, AI agents on WhatsApp whose replies are verified before they are sent.
 
 # `lastro serve` reads its tables, queues, time-outs and schedule from this file too.
+# The admin app is a second stack, infra/site.yaml.
 
 Parameters:
   Architecture:
@@ -376,7 +377,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Inbox.Arn
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+                Action: [dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
@@ -427,7 +428,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Turns.Arn
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+                Action: [dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:Query]
@@ -477,7 +478,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
                 Resource: !GetAtt Drafts.Arn
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+                Action: [dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt Settings.Arn
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
@@ -669,7 +670,11 @@ Resources:
                 Resource: [!GetAtt Settings.Arn, !GetAtt Accounts.Arn, !GetAtt Records.Arn]
               - Effect: Allow
                 Action: dynamodb:Query
-                Resource: !Sub ${Records.Arn}/index/list*
+                Resource:
+                  - !Sub ${Records.Arn}/index/list1
+                  - !Sub ${Records.Arn}/index/list2
+                  - !Sub ${Records.Arn}/index/list3
+                  - !Sub ${Records.Arn}/index/list4
               - Effect: Allow
                 Action: [kms:Encrypt, kms:Decrypt]
                 Resource: !GetAtt SecretsKey.Arn
@@ -679,7 +684,7 @@ Resources:
 
 Outputs:
   BaseUrl:
-    Description: Webhooks go to this address, followed by /webhooks/{tenant}/{channel}/{token}.
+    Description: The address of the webhooks and the API, and the BaseUrl parameter of infra/site.yaml.
     Value: !GetAtt HttpApi.ApiEndpoint
   AccountsTable:
     Description: For `lastro setup-link --table`.

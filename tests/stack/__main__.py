@@ -1,6 +1,5 @@
 """Deploys template.yaml to ministack and runs the scenarios against the real binaries."""
 
-import argparse
 import asyncio
 import sys
 import time
@@ -9,27 +8,41 @@ from pathlib import Path
 
 from aiohttp import ClientSession
 
-from . import standins, tenant
+from . import api_scenarios, scenarios, standins, tenant
+from .api import Api
 from .ministack import ministack
-from .processes import aws_environment
-from .scenarios import SCENARIOS, Scenario
+from .processes import aws_environment, binaries_parser
 from .stack import Stack
-from .world import World
+from .world import Scenario, World
 
 
-async def check(binaries: Path, scenarios: list[Scenario]) -> list[bool]:
+async def every_function_ran(world: World) -> None:
+    idle = [function for function in world.stack.functions if not world.stack.log(function)]
+    assert not idle, f"no scenario ran {idle}"
+
+
+SCENARIOS = [*api_scenarios.scenario.all, *scenarios.scenario.all, every_function_ran]
+
+
+async def check(binaries: Path, chosen: list[Scenario]) -> list[bool]:
     async with ministack() as endpoint, standins.providers() as providers, ClientSession() as http:
         stack = Stack(endpoint, binaries)
-        table, key = stack.outputs["SettingsTable"], stack.outputs["SecretsKeyArn"]
-        await tenant.provision(binaries, providers, table, key, aws_environment(endpoint))
-        return [await passes(scenario, stack, providers, http) for scenario in scenarios]
+        api, table = Api(stack.base_url, http), stack.outputs["AccountsTable"]
+
+        async def an_operator_sets_up_a_tenant(_: World) -> None:
+            link = await tenant.setup_link(binaries, table, api.url, aws_environment(endpoint))
+            await api.become_operator(link)
+            await api.sign_in()
+            await tenant.set_up(binaries, api, providers)
+
+        if not await passes(an_operator_sets_up_a_tenant, stack, providers, api):
+            return [False]
+        return [True, *[await passes(scenario, stack, providers, api) for scenario in chosen]]
 
 
-async def passes(
-    scenario: Scenario, stack: Stack, providers: standins.Providers, http: ClientSession
-) -> bool:
+async def passes(scenario: Scenario, stack: Stack, providers: standins.Providers, api: Api) -> bool:
     started = time.time()
-    world = World(stack, providers.model, providers.meta, http, denials_end=started)
+    world = World(stack, providers.model, providers.meta, api, denials_end=started)
     try:
         await scenario(world)
         await world.settle()
@@ -52,16 +65,13 @@ async def passes(
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog=".ci/python -m tests.stack", description=__doc__)
-    parser.add_argument("--binaries", type=Path, default=Path("target/debug"), metavar="DIR")
+    parser = binaries_parser("tests.stack", __doc__)
     parser.add_argument("filter", nargs="?", default="", help="run the scenarios whose names hold this")
     options = parser.parse_args()
-    if not (options.binaries / "lastro").is_file():
-        parser.error(f"{options.binaries} holds no binaries; run `cargo build`")
-    scenarios = [scenario for scenario in SCENARIOS if options.filter in scenario.__name__]
-    if not scenarios:
+    chosen = [scenario for scenario in SCENARIOS if options.filter in scenario.__name__]
+    if not chosen:
         parser.error(f"no scenario's name holds {options.filter}")
-    results = asyncio.run(check(options.binaries.resolve(), scenarios))
+    results = asyncio.run(check(options.binaries, chosen))
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return int(not all(results))
 

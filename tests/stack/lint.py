@@ -16,8 +16,11 @@ def main() -> int:
         # SAM looks for a newer release weekly, even with telemetry off.
         Path(home, "metadata.json").write_text(json.dumps({"lastVersionCheck": time.time()}))
         environment = aws_environment(NOWHERE) | {"HOME": home, "__SAM_CLI_APP_DIR": home}
-        commands = [["cfn-lint", "--template"], ["sam", "validate", "--template"]]
-        runs = [subprocess.run([*command, template.PATH], env=environment) for command in commands]
+        commands: list[list[str | Path]] = [
+            ["cfn-lint", "--template", template.PATH, template.SITE_PATH],
+            ["sam", "validate", "--template", template.PATH],
+        ]
+        runs = [subprocess.run(command, env=environment) for command in commands]
     return int(any(run.returncode for run in runs))
 
 

@@ -1,14 +1,18 @@
 """Child processes that see only dummy AWS keys, and that end when their user does."""
 
+import argparse
 import asyncio
 import os
 import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
 REGION = "us-east-1"
@@ -32,6 +36,19 @@ def aws_environment(endpoint: str) -> dict[str, str]:
         "AWS_EC2_METADATA_DISABLED": "true",
         "SAM_CLI_TELEMETRY": "0",
     }
+
+
+def binaries_parser(module: str, description: str | None, profile: str = "debug") -> argparse.ArgumentParser:
+    """A command line with `--binaries DIR`."""
+
+    def built(folder: str) -> Path:
+        if not Path(folder, "lastro").is_file():
+            raise argparse.ArgumentTypeError(f"{folder} holds no binaries; build them with cargo")
+        return Path(folder).resolve()
+
+    parser = argparse.ArgumentParser(prog=f".ci/python -m {module}", description=description)
+    parser.add_argument("--binaries", type=built, default=f"target/{profile}", metavar="DIR")
+    return parser
 
 
 def free_port() -> int:
@@ -62,6 +79,25 @@ def running(
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+async def output_of(command: Sequence[str | Path], environment: Mapping[str, str]) -> str:
+    """Runs a command to its end, while this event loop goes on serving whatever it calls."""
+    process = await asyncio.create_subprocess_exec(*command, env=environment, stdout=subprocess.PIPE)
+    output, _ = await process.communicate()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return output.decode().strip()
+
+
+async def eventually(read: Callable[[], Awaitable[T]], what: str, seconds: float = 60) -> T:
+    """The first reading that is not empty or false."""
+    deadline = time.monotonic() + seconds
+    while not (found := await read()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds} s for {what}")
+        await asyncio.sleep(0.1)
+    return found
 
 
 async def until(condition: Callable[[], object], what: str, seconds: float = 60, every: float = 0.1) -> None:

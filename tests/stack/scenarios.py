@@ -1,30 +1,25 @@
-"""Each function marked @scenario runs in turn, against one stack, with contacts of its own."""
+"""The pipeline. Each function marked @scenario runs in turn, against one stack, with contacts of its own."""
 
 import json
 import time
-from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 from .processes import until
 from .standins import Call, text_of
 from .tenant import FALLBACK, PRICE_REPLY, SLUG, VERIFY_TOKEN, Message, delivery
-from .world import World
+from .world import Collector, World
 
-Scenario = Callable[[World], Awaitable[None]]
-SCENARIOS: list[Scenario] = []
-
-
-def scenario(run: Scenario) -> Scenario:
-    SCENARIOS.append(run)
-    return run
+scenario = Collector()
 
 
 @scenario
 async def the_handshake_needs_the_verify_token(world: World) -> None:
     query = {"hub.mode": "subscribe", "hub.challenge": "1158201444", "hub.verify_token": VERIFY_TOKEN}
-    async with world.http.get(world.webhook_url, params=query) as response:
+    async with world.api.http.get(world.webhook_url, params=query) as response:
         assert (response.status, await response.text()) == (200, "1158201444"), response
-    async with world.http.get(world.webhook_url, params=query | {"hub.verify_token": "wrong"}) as response:
+    async with world.api.http.get(
+        world.webhook_url, params=query | {"hub.verify_token": "wrong"}
+    ) as response:
         assert response.status == 401, response
 
 
@@ -132,18 +127,8 @@ async def an_unreadable_message_is_dead_lettered_and_set_aside(world: World) -> 
 @scenario
 async def the_schedule_turns_a_dead_letter_into_a_handoff(world: World) -> None:
     # A long message makes the scheduler and the worker use the bucket too.
-    message, sqs, urls = long_message("Ninguém leu esta lista"), world.stack.sqs, world.stack.ids
-    with world.stack.stopped("Router"):
-        await world.deliver(message)
-        # Moving it by hand saves the 90 s of back-off that eight failed receives take.
-        [dead] = sqs.receive_message(QueueUrl=urls["Inbox"], MessageSystemAttributeNames=["All"])["Messages"]
-        sqs.send_message(
-            QueueUrl=urls["InboxDlq"],
-            MessageBody=dead["Body"],
-            MessageGroupId=dead["Attributes"]["MessageGroupId"],
-            MessageDeduplicationId=dead["MessageId"],
-        )
-        sqs.delete_message(QueueUrl=urls["Inbox"], ReceiptHandle=dead["ReceiptHandle"])
+    message = long_message("Ninguém leu esta lista")
+    await world.dead_letter(message)
     # Nothing invokes the scheduler here but the template's own schedule.
     await world.meta.reply_to(message.phone, seconds=100)
     await world.expect(message, FALLBACK)
@@ -174,12 +159,6 @@ async def iam_stops_a_router_that_may_not_write_until_it_may(world: World) -> No
     await world.meta.reply_to(message.phone)
     world.denials_end = time.time()
     await world.expect(message, PRICE_REPLY)
-
-
-@scenario
-async def every_function_ran(world: World) -> None:
-    idle = [function for function in world.stack.functions if not world.stack.log(function)]
-    assert not idle, f"no scenario ran {idle}"
 
 
 def long_message(opening: str) -> Message:

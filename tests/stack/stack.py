@@ -100,6 +100,14 @@ class Stack:
         items = (item for page in pages for item in page["Items"])
         return [item for item in items if item["sk"]["S"] == kind and holding in item["body"]["S"]]
 
+    def partition(self, key: str) -> list[Json]:
+        pages = self.dynamodb.get_paginator("query").paginate(
+            TableName=self.ids["Records"],
+            KeyConditionExpression="pk = :pk",
+            ExpressionAttributeValues={":pk": {"S": key}},
+        )
+        return [item for page in pages for item in page["Items"]]
+
     def invoke(self, function: str) -> None:
         reply = self.lambdas.invoke(FunctionName=self.ids[function], Payload=b"{}")
         assert "FunctionError" not in reply, reply["Payload"].read()

@@ -57,13 +57,16 @@ class Service:
     async def handle(self, request: web.BaseRequest) -> web.Response:
         if (request.method, request.path) != ("POST", self.PATH):
             return self.refuse(404, f"no route for {request.method} {request.path}")
-        if request.headers.get("Authorization") != f"Bearer {self.KEY}":
+        if not self.has_key(request):
             return self.refuse(401, "the key is wrong")
         try:
             require(request.content_type == "application/json", "the body must be JSON")
             return web.json_response(await self.answer(await request.json()))
         except (LookupError, TypeError, ValueError) as error:
             return self.refuse(400, repr(error))
+
+    def has_key(self, request: web.BaseRequest) -> bool:
+        return request.headers.get("Authorization") == f"Bearer {self.KEY}"
 
     def refuse(self, status: int, message: str) -> web.Response:
         self.refusals.append(f"{type(self).__name__}: {status}, {message}")
@@ -164,6 +167,13 @@ class Meta(Service):
         super().__init__()
         self.sent: defaultdict[str, list[str]] = defaultdict(list)
         self.arrivals: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
+
+    async def handle(self, request: web.BaseRequest) -> web.Response:
+        if (request.method, request.path) != ("GET", f"/{self.VERSION}/{self.NUMBER_ID}"):
+            return await super().handle(request)
+        if not self.has_key(request):
+            return self.refuse(401, "the key is wrong")
+        return web.json_response({"id": self.NUMBER_ID})
 
     async def reply_to(self, phone: str, seconds: float = 30) -> None:
         """Waits for the first text to a number."""

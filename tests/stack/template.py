@@ -8,6 +8,7 @@ from typing import Any
 from samtranslator.yaml_helper import yaml_parse
 
 PATH = Path(__file__).parents[2] / "template.yaml"
+SITE_PATH = PATH.parent / "infra/site.yaml"
 
 Json = dict[str, Any]
 
@@ -23,9 +24,9 @@ class Function:
     queue: str | None
 
 
-def load() -> Json:
+def load(path: Path = PATH) -> Json:
     # The parser gives ordered dictionaries; the round trip leaves plain data.
-    template: Json = json.loads(json.dumps(yaml_parse(PATH.read_text())))  # type: ignore[no-untyped-call]
+    template: Json = json.loads(json.dumps(yaml_parse(path.read_text())))  # type: ignore[no-untyped-call]
     return template
 
 

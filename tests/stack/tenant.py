@@ -1,10 +1,8 @@
 """A tenant on the stand-ins, and the webhooks that Meta would deliver for it."""
 
-import asyncio
 import hmac
 import itertools
 import json
-import subprocess
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,11 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from .processes import LOOPBACK
+from .api import Api
+from .processes import eventually, output_of
 from .standins import Meta, Model, Providers
 from .template import Json
 
 SLUG = "aurora"
+# Its place in the API.
+TENANT = f"/tenants/{SLUG}"
 WEBHOOK_TOKEN = "a-webhook-token-for-tests-only"
 WEBHOOK_PATH = f"/webhooks/{SLUG}/oficial/{WEBHOOK_TOKEN}"
 APP_SECRET = "app-secret"
@@ -30,10 +31,11 @@ PHONES = map(str, itertools.count(5511955500001))
 
 @dataclass
 class Message:
-    """A text from a contact who has not written before."""
+    """A text from a contact who has not written before, unless `phone` says otherwise."""
 
     text: str
     phone: str = field(default_factory=lambda: next(PHONES))
+    name: str = "Marina"
 
     def as_json(self) -> Json:
         return {
@@ -55,7 +57,7 @@ def delivery(*messages: Message, secret: str = APP_SECRET) -> Delivery:
     value = {
         "messaging_product": "whatsapp",
         "metadata": {"display_phone_number": "5511955400100", "phone_number_id": Meta.NUMBER_ID},
-        "contacts": [{"profile": {"name": "Marina"}, "wa_id": message.phone} for message in messages],
+        "contacts": [{"profile": {"name": message.name}, "wa_id": message.phone} for message in messages],
         "messages": [message.as_json() for message in messages],
     }
     entry = {"id": "200000000000601", "changes": [{"field": "messages", "value": value}]}
@@ -64,7 +66,9 @@ def delivery(*messages: Message, secret: str = APP_SECRET) -> Delivery:
     return Delivery(body, {"content-type": "application/json", "x-hub-signature-256": f"sha256={signature}"})
 
 
-def write_workspace(folder: Path, providers: Providers, debounce_seconds: float = 0) -> Path:
+def write_workspace(
+    folder: Path, providers: Providers, debounce_seconds: float = 0, slug: str = SLUG
+) -> Path:
     model = {
         "provider": "openai-compatible",
         "base_url": providers.model_url,
@@ -90,20 +94,41 @@ def write_workspace(folder: Path, providers: Providers, debounce_seconds: float 
         "app_secret": APP_SECRET,
         "verify_token": VERIFY_TOKEN,
     }
-    tenant = {"slug": SLUG, "name": "Padaria Aurora", "timezone": "America/Sao_Paulo", "locale": "pt-BR"}
+    tenant = {"slug": slug, "name": "Padaria Aurora", "timezone": "America/Sao_Paulo", "locale": "pt-BR"}
     workspace = {"tenant": tenant, "models": {"default": model}, "agents": [agent], "channels": [channel]}
     path = folder / "workspace.json"
     path.write_text(json.dumps(workspace))
     return path
 
 
-async def provision(
-    binaries: Path, providers: Providers, table: str, key: str, environment: Mapping[str, str]
-) -> None:
+async def set_up(binaries: Path, operator: Api, providers: Providers, slug: str = SLUG) -> None:
+    """Does what docs/aws.md tells an operator to: a tenant, a key, and `lastro apply`."""
+    await operator.post("/tenants", slug=slug, name="Padaria")
+    scopes = ["settings_read", "settings_write"]
+    key = await operator.post(f"/tenants/{slug}/keys", name="apply", scopes=scopes)
     with TemporaryDirectory() as folder:
-        options = ["--table", table, "--key", key, "--allow-host", LOOPBACK]
-        command = [binaries / "lastro", "provision", *options, write_workspace(Path(folder), providers)]
-        # On a thread, since the backends that it calls may be served by this event loop.
-        await asyncio.to_thread(
-            subprocess.run, list(map(str, command)), env=environment, stdout=subprocess.DEVNULL, check=True
-        )
+        workspace = write_workspace(Path(folder), providers, slug=slug)
+        command: list[str | Path] = [binaries / "lastro", "apply", "--url", operator.url, workspace]
+        await output_of(command, {"LASTRO_API_KEY": key["secret"]})
+
+
+async def setup_link(binaries: Path, table: str, url: str, environment: Mapping[str, str]) -> str:
+    return await output_of([binaries / "lastro", "setup-link", "--table", table, "--url", url], environment)
+
+
+async def switch_agent(operator: Api, enabled: bool) -> None:
+    version = (await operator.get(f"{TENANT}/agents/clara"))["version"]
+    await operator.call("PATCH", f"{TENANT}/agents/clara", {"version": version, "enabled": enabled})
+
+
+async def contact_of(operator: Api, message: Message) -> Json:
+    """Waits for the router to store the sender of a message."""
+    [contact] = await eventually(
+        lambda: operator.items(f"{TENANT}/contacts", search=message.phone), f"the contact {message.phone}"
+    )
+    return contact
+
+
+async def conversation_path(operator: Api, message: Message) -> str:
+    [conversation] = (await contact_of(operator, message))["conversations"]
+    return f"{TENANT}/conversations/{conversation}"

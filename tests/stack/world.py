@@ -1,15 +1,15 @@
 """What a scenario can reach, and the steps that scenarios share."""
 
 import json
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from aiohttp import ClientSession
-
+from .api import Api
 from .processes import until
 from .stack import Stack
 from .standins import Meta, Model
 from .template import Json
-from .tenant import WEBHOOK_PATH, Delivery, Message, delivery
+from .tenant import PRICE_REPLY, WEBHOOK_PATH, Delivery, Message, delivery
 
 
 @dataclass
@@ -17,7 +17,8 @@ class World:
     stack: Stack
     model: Model
     meta: Meta
-    http: ClientSession
+    # Signed in as the operator.
+    api: Api
     # Functions log an expected denial before this time, and any later one fails the scenario.
     denials_end: float = 0
 
@@ -26,7 +27,9 @@ class World:
         return self.stack.base_url + WEBHOOK_PATH
 
     async def post(self, webhook: Delivery) -> int:
-        async with self.http.post(self.webhook_url, data=webhook.body, headers=webhook.headers) as response:
+        async with self.api.http.post(
+            self.webhook_url, data=webhook.body, headers=webhook.headers
+        ) as response:
             return response.status
 
     async def deliver(self, *messages: Message) -> None:
@@ -43,6 +46,27 @@ class World:
         await self.settle()
         assert self.meta.sent[message.phone] == list(replies), f"sent {self.meta.sent[message.phone]}"
 
+    async def chat(self, message: Message) -> None:
+        """A message that the agent answers."""
+        self.model.script(message.text, PRICE_REPLY)
+        await self.deliver(message)
+        await self.expect(message, PRICE_REPLY)
+
+    async def dead_letter(self, message: Message) -> None:
+        """Moves a message by hand, to save the 90 s of back-off that eight failed receives take."""
+        sqs, urls = self.stack.sqs, self.stack.ids
+        with self.stack.stopped("Router"):
+            await self.deliver(message)
+            received = sqs.receive_message(QueueUrl=urls["Inbox"], MessageSystemAttributeNames=["All"])
+            [dead] = received["Messages"]
+            sqs.send_message(
+                QueueUrl=urls["InboxDlq"],
+                MessageBody=dead["Body"],
+                MessageGroupId=dead["Attributes"]["MessageGroupId"],
+                MessageDeduplicationId=dead["MessageId"],
+            )
+            sqs.delete_message(QueueUrl=urls["Inbox"], ReceiptHandle=dead["ReceiptHandle"])
+
     def conversation_item(self, message: Message) -> Json:
         [item] = self.stack.records("conversation", holding=message.phone)
         return item
@@ -50,3 +74,17 @@ class World:
     def expect_handoff(self, message: Message, reason: str | Json) -> None:
         attention = json.loads(self.conversation_item(message)["body"]["S"])["attention"]
         assert attention == {"handed_off": reason}, f"the conversation's attention is {attention}"
+
+
+Scenario = Callable[[World], Awaitable[None]]
+
+
+class Collector:
+    """A decorator that lists a module's scenarios, in order."""
+
+    def __init__(self) -> None:
+        self.all: list[Scenario] = []
+
+    def __call__(self, run: Scenario) -> Scenario:
+        self.all.append(run)
+        return run

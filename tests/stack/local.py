@@ -1,0 +1,50 @@
+"""`lastro serve` on a loopback port, for the checks and benchmarks that need no emulator."""
+
+import re
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from aiohttp import ClientSession
+
+from .api import Api
+from .processes import LOOPBACK, NOWHERE, aws_environment, free_port, is_listening, running, until
+from .tenant import WEBHOOK_PATH, Message, delivery
+
+
+@dataclass
+class Local:
+    pid: int
+    # From the start of the process to the first 200 from /healthz.
+    ready_ms: float
+    log: Path
+    api: Api
+
+    async def become_operator(self) -> None:
+        """Uses the link that a first start prints."""
+        [link] = re.findall(r"\S+/link#\S+", self.log.read_text())
+        await self.api.become_operator(link)
+
+    async def deliver(self, *messages: Message) -> None:
+        webhook, url = delivery(*messages), self.api.url + WEBHOOK_PATH
+        async with self.api.http.post(url, data=webhook.body, headers=webhook.headers) as response:
+            response.raise_for_status()
+            await response.read()
+
+
+@asynccontextmanager
+async def serve(binaries: Path, folder: Path, *options: str | Path) -> AsyncIterator[Local]:
+    """Keeps its data and its log in `folder`. It inherits no variable, so the demo finds no model key."""
+    port, log = free_port(), folder / "log"
+    url = f"http://{LOOPBACK}:{port}"
+    command: list[str | Path] = [binaries / "lastro", "serve", "--data", folder / "data", *options]
+    command += ["--listen", str(port), "--allow-host", LOOPBACK]
+    async with ClientSession() as http:
+        started = time.perf_counter()
+        with running(command, aws_environment(NOWHERE), log) as process:
+            await until(lambda: is_listening(port), "lastro to listen", every=0.001)
+            async with http.get(f"{url}/healthz", raise_for_status=True):
+                ready_ms = (time.perf_counter() - started) * 1000
+            yield Local(process.pid, ready_ms, log, Api(url, http))
