@@ -171,3 +171,15 @@ async fn a_template_or_a_copy_takes_agents_and_variables_but_no_secret_or_contac
     );
     assert_eq!(operator.call("DELETE agents/clara?version=1", Value::Null).await.problem().1, "in_use");
 }
+
+#[tokio::test]
+async fn an_operator_can_own_the_tenant_that_they_create() {
+    let app = App::start().await;
+    let operator = app.operator().await;
+    operator.call("POST /tenants", json!({"name": "Minha", "join": true})).await.ok();
+    assert_eq!(
+        operator.get("/me").await["tenants"],
+        json!([{"slug": "minha", "name": "Minha", "role": "owner"}])
+    );
+    assert_eq!(operator.column("/tenants/minha/members", "role").await, json!(["owner"]));
+}

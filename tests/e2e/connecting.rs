@@ -42,7 +42,8 @@ async fn a_new_number_is_connected_by_qr_code_with_its_webhook_set() {
         assert_eq!(owner.get("pulse").await["disconnected"], json!([]));
 
         app.providers.world().instance.connected = true;
-        assert_eq!(owner.get("channels/loja-nova/state").await["state"], "connected");
+        let live = owner.get("channels/loja-nova/state").await;
+        assert!(live["state"] == "connected" && live["receiving"] == true);
         let url = app.providers.world().instance.webhook["url"].clone();
         assert!(url.as_str().unwrap().starts_with("https://lastro.example/webhooks/aurora/loja-nova/"));
         assert!(answers_at(&app, provider, &url).await);
@@ -65,6 +66,7 @@ async fn an_attached_instance_keeps_its_previous_webhook_to_restore() {
             owner.call(&format!("POST {channel}/restore-webhook"), Value::Null).await.ok()["has_previous_webhook"],
             false
         );
+        assert_eq!(owner.get(&format!("{channel}/state")).await["receiving"], false);
         let restored = app.providers.world().instance.webhook.clone();
         assert!(
             ["enabled", "url", "events"].iter().all(|field| restored[field] == previous[field]),

@@ -109,6 +109,7 @@ async fn chats_missed_by_a_fault_are_listed_and_answered_at_a_pace() {
     app.model.will(vec![Say::error(401); 2]);
     app.ask(Evolution, outage, "um").await;
     app.ask(Evolution, taken, "dois").await;
+    app.clock.advance(seconds(1));
     app.post(
         Evolution,
         &Text { at: app.clock.now() - seconds(7200), ..app.text(late, "três") }.body(Evolution),
@@ -116,7 +117,7 @@ async fn chats_missed_by_a_fault_are_listed_and_answered_at_a_pace() {
     .await;
     app.model.will([Say::call("hand_off", json!({"reason": "pediu"})), Say::text("Até já.")]);
     app.ask(Evolution, MARINA, "Quero uma pessoa").await;
-    assert_eq!(owner.column("conversations?view=missed", "phone").await, json!([taken, outage, late]));
+    assert_eq!(owner.column("conversations?view=missed", "phone").await, json!([late, taken, outage]));
 
     let began = app.clock.now();
     assert_eq!(owner.call("POST missed/answer", Value::Null).await.ok(), json!({"count": 3, "seconds": 16}));
@@ -130,7 +131,7 @@ async fn chats_missed_by_a_fault_are_listed_and_answered_at_a_pace() {
     );
     assert_eq!(
         app.providers.world().sent.iter().rev().take(2).map(|sent| sent.at).collect::<Vec<_>>(),
-        [began + seconds(8), began]
+        [began + seconds(16), began]
     );
     assert_eq!(owner.column("conversations?view=needs_person", "handoff_note").await, json!(["pediu"]));
 }

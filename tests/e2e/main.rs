@@ -14,6 +14,7 @@ mod driver;
 mod engine;
 mod events;
 mod faults;
+mod floors;
 mod inbox;
 mod models;
 mod payloads;

@@ -9,6 +9,8 @@ use domain::{
     event::ConnectionState,
     ids::{AgentId, ChannelId, ConversationId},
     message::Unanswered,
+    settings::Channel,
+    text::digest,
 };
 use jiff::Timestamp;
 use operations::{Context, Method::Get, NoInput, Page, Paging, Problem, Registry, Result};
@@ -36,10 +38,11 @@ pub fn register(registry: &mut Registry) {
 
 #[derive(Serialize, JsonSchema)]
 struct Pulse {
-    /// Changes whenever any conversation gets a message.
+    /// Changes whenever a conversation gets a message, or anyone changes anything.
     inbox: Option<String>,
     /// Numbers that were connected and no longer are.
     disconnected: Vec<NamedChannel>,
+    channels: Vec<NamedChannel>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -52,14 +55,19 @@ async fn get_pulse(context: Context, _: NoInput) -> Result<Pulse> {
     let (scope, channels) = (context.scope(), &context.settings()?.channels);
     let keys: Vec<_> = channels.keys().map(keys::connection).collect();
     let (places, all): (Vec<_>, _) = (keys.iter().map(|key| &key.place).collect(), Inbox::All.shelf());
-    let (top, states) = tokio::try_join!(scope.top(&all), scope.get_many(&places))?;
+    let receipts = keys::receipts();
+    let (message, change, states) =
+        tokio::try_join!(scope.top(&all), scope.top(&receipts), scope.get_many(&places))?;
+    let named =
+        |channel: &Stored<Channel>| NamedChannel { slug: channel.id.clone(), name: channel.name.clone() };
     let mut disconnected = Vec::new();
     for (channel, key) in channels.values().zip(&keys) {
         if states.get(key)?.is_some_and(|connection| connection.state != ConnectionState::Connected) {
-            disconnected.push(NamedChannel { slug: channel.id.clone(), name: channel.name.clone() });
+            disconnected.push(named(channel));
         }
     }
-    Ok(Pulse { inbox: top, disconnected })
+    let inbox = message.map(|message| digest(&[&message, &change.unwrap_or_default()]));
+    Ok(Pulse { inbox, disconnected, channels: channels.values().map(named).collect() })
 }
 
 #[derive(Serialize, JsonSchema)]

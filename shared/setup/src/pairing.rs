@@ -56,6 +56,8 @@ struct OneChannel {
 #[derive(Serialize, JsonSchema)]
 struct LiveState {
     state: ConnectionState,
+    /// Whether the provider's webhook is ours. Null where the provider cannot be asked.
+    receiving: Option<bool>,
     /// Where the provider is told to find us. An address on this machine works only for a provider on it.
     public_url: String,
 }
@@ -70,20 +72,32 @@ struct Pairing {
 
 async fn get_channel_state(context: Context, input: OneChannel) -> Result<LiveState> {
     let channel = find(&context, &input.channel)?;
-    let state =
-        context.services().line(&context.tenant, channel).await?.state().await.map_err(provider_problem)?;
-    observed(&context, channel, state.unwrap_or(ConnectionState::Disconnected)).await
+    let line = context.services().line(&context.tenant, channel).await?;
+    let state = line.state().await.map_err(provider_problem)?;
+    let receiving = match line.by_qr_code().filter(|_| state.is_some()) {
+        Some(provider) => Some(provider.webhook().await.map_err(provider_problem)?.is_some_and(|webhook| {
+            let token = webhook["url"].as_str().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
+            webhook["enabled"] == true && channel.webhook_token.matches(context.tenant.inbound(), token)
+        })),
+        None => None,
+    };
+    observed(&context, channel, state.unwrap_or(ConnectionState::Disconnected), receiving).await
 }
 
 /// The provider's own word corrects a connection event that we missed. A number that was never paired is
 /// not news, so it raises no alert.
-async fn observed(context: &Context, channel: &Channel, state: ConnectionState) -> Result<LiveState> {
+async fn observed(
+    context: &Context,
+    channel: &Channel,
+    state: ConnectionState,
+    receiving: Option<bool>,
+) -> Result<LiveState> {
     let known = context.scope().get(store::keys::connection(&channel.id)).await?;
     if state == ConnectionState::Connected || known.is_some() {
         let connection = Connection { state, reason: None };
         context.services().note_connection(&context.tenant, &channel.id, &connection, context.now).await?;
     }
-    Ok(LiveState { state, public_url: context.site.public_url.clone() })
+    Ok(LiveState { state, receiving, public_url: context.site.public_url.clone() })
 }
 
 /// Each call to the provider is safe to repeat, so a failure half way is mended by connecting again.
@@ -108,7 +122,7 @@ async fn connect_channel(context: Context, input: OneChannel) -> Result<Pairing>
     } else {
         state.unwrap_or(ConnectionState::Disconnected)
     };
-    Ok(Pairing { live: observed(&context, channel, state).await?, qr_code })
+    Ok(Pairing { live: observed(&context, channel, state, line.by_qr_code().map(|_| true)).await?, qr_code })
 }
 
 /// Stored before ours replaces it, since afterwards nobody has it.

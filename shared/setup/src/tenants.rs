@@ -13,7 +13,7 @@ use operations::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use store::{Settings, global};
+use store::{Settings, Write, global, keys};
 
 use crate::{
     save::{save, save_over, slug_from},
@@ -108,6 +108,8 @@ struct CreateTenant {
     #[serde(flatten)]
     profile: ProfileFields,
     template: Option<TemplateId>,
+    /// Makes the caller its owner, for an operator whose own business it is.
+    join: Option<bool>,
 }
 
 async fn create_tenant(context: Context, input: CreateTenant) -> Result<TenantSummary> {
@@ -134,6 +136,13 @@ async fn create_tenant(context: Context, input: CreateTenant) -> Result<TenantSu
         templates::find(&context, template, settings.profile.locale).await?.apply(&context, &mut settings)?;
     }
     save_over(&context, None, &mut settings)?;
+    if input.join == Some(true) {
+        let (mut user, mut member) = (context.user()?.clone(), Write::default());
+        user.roles.insert(settings.profile.id.clone(), Role::Owner);
+        member.put(keys::member(&user.id), &user.id);
+        member.save(&mut user);
+        context.stage(|write| write.include(&settings.profile.id, member));
+    }
     Ok(summary(&settings.profile))
 }
 

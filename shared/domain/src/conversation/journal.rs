@@ -40,6 +40,7 @@ pub struct Card {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
+    pub at: Timestamp,
     pub ours: bool,
     pub kind: String,
     pub text: Option<String>,
@@ -51,13 +52,18 @@ impl Conversation {
         let card = &mut self.card;
         let is_aside = matches!(message.author, Author::Note(_))
             || matches!(message.content.kind, Kind::Reaction { .. });
-        if card.active_at <= Some(message.at) || card.preview.is_none() {
-            card.active_at = card.active_at.max(Some(message.at));
-            if !is_aside && !message.never_arrived() {
-                let text = message.content.text.as_deref().map(|text| clip(text, PREVIEW_CHARS).into());
-                card.preview =
-                    Some(Preview { ours: !message.is_theirs(), kind: word(&message.content.kind), text });
-            }
+        card.active_at = card.active_at.max(Some(message.at));
+        if !is_aside
+            && !message.never_arrived()
+            && card.preview.as_ref().is_none_or(|preview| preview.at <= message.at)
+        {
+            let text = message.content.text.as_deref().map(|text| clip(text, PREVIEW_CHARS).into());
+            card.preview = Some(Preview {
+                at: message.at,
+                ours: !message.is_theirs(),
+                kind: word(&message.content.kind),
+                text,
+            });
         }
         self.journal.messages.push(message);
     }

@@ -133,6 +133,8 @@ impl Routing<'_> {
             }
         };
         conversation.leave_unanswered(reason, now);
+        // Backlog takes its place in the past, but it is news to whoever watches the inbox.
+        conversation.card.active_at = conversation.card.active_at.max(Some(*received_at));
         Message { unanswered: Some(reason), ..message }
     }
 }
