@@ -3,8 +3,92 @@ import { defineMessages } from "@/i18n";
 export const messages = defineMessages({
   "pt-BR": {
     title: "Início",
+    description: (business: string) => `Como vai o atendimento de ${business}.`,
+    setup: {
+      title: "Falta pouco para o seu agente atender",
+      next: {
+        model: "O próximo passo é conectar um modelo de IA.",
+        agent: "O próximo passo é criar um agente.",
+        channel: "O próximo passo é conectar o WhatsApp.",
+      },
+      action: "Continuar a configuração",
+    },
+    attention: {
+      title: "Agora",
+      waiting: (count: string) => ({
+        title:
+          count === "1" ? "1 conversa precisa de alguém" : `${count} conversas precisam de alguém`,
+        hint: "O agente não pôde resolver sozinho.",
+      }),
+      missed: (count: string) => ({
+        title: count === "1" ? "1 conversa perdida" : `${count} conversas perdidas`,
+        hint: "O agente pode responder agora, se você pedir.",
+      }),
+      disconnected: (name: string) => ({
+        title: `Reconecte ${name}`,
+        hint: "Nenhuma mensagem entra ou sai por este número.",
+      }),
+      none: { title: "Tudo em dia", hint: "Nenhuma conversa está esperando por uma pessoa." },
+    },
+    results: "Resultados",
+    period: "Período",
+    lastDays: (days: number) => `Últimos ${days} dias`,
+    received: "Mensagens recebidas",
+    replies: "Respostas do agente",
+    replyTime: "Tempo médio de resposta",
+    handoffs: "Passadas para a equipe",
+    volume: "Mensagens por dia",
+    chartOf: (title: string) => `Gráfico: ${title}. Os números estão na tabela a seguir.`,
+    asTable: "Ver em tabela",
+    day: "Dia",
+    empty: {
+      title: "Sem movimento neste período",
+      description:
+        "Os gráficos aparecem quando clientes escreverem. Conversas de teste não contam.",
+    },
   },
   en: {
     title: "Home",
+    description: (business) => `How customer service is going at ${business}.`,
+    setup: {
+      title: "Your agent is almost ready to answer",
+      next: {
+        model: "The next step is to connect an AI model.",
+        agent: "The next step is to create an agent.",
+        channel: "The next step is to connect WhatsApp.",
+      },
+      action: "Continue setting up",
+    },
+    attention: {
+      title: "Right now",
+      waiting: (count) => ({
+        title: count === "1" ? "1 chat needs a person" : `${count} chats need a person`,
+        hint: "The agent could not settle it alone.",
+      }),
+      missed: (count) => ({
+        title: count === "1" ? "1 missed chat" : `${count} missed chats`,
+        hint: "The agent can answer now, if you ask.",
+      }),
+      disconnected: (name) => ({
+        title: `Reconnect ${name}`,
+        hint: "No messages come or go through this number.",
+      }),
+      none: { title: "All caught up", hint: "No chat is waiting for a person." },
+    },
+    results: "Results",
+    period: "Period",
+    lastDays: (days) => `Last ${days} days`,
+    received: "Messages received",
+    replies: "Agent replies",
+    replyTime: "Average reply time",
+    handoffs: "Handed to the team",
+    volume: "Messages per day",
+    chartOf: (title) => `Chart: ${title}. The figures are in the table that follows.`,
+    asTable: "Show as a table",
+    day: "Day",
+    empty: {
+      title: "No activity in this period",
+      description: "The charts appear once customers write. Test chats do not count.",
+    },
   },
 });

@@ -1,8 +1,35 @@
-import { PageHeader } from "@/components/PageHeader";
+import { VisuallyHidden } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { MessagesSquare } from "lucide-react";
+import { EmptyState } from "@/components/states";
 import { useMessages } from "@/i18n";
+import classes from "./Inbox.module.css";
+import { ListPane } from "./list/ListPane";
 import { messages } from "./messages";
+import { usePulse } from "./pulse";
+import { useInboxSearch } from "./search";
+import { ThreadPane } from "./thread/ThreadPane";
+import { TraceDrawer } from "./TraceDrawer";
 
 export function InboxPage() {
   const t = useMessages(messages);
-  return <PageHeader title={t.title} />;
+  const [{ conversation, trace }, change] = useInboxSearch();
+  useDocumentTitle(`${t.title} · Lastro`);
+  usePulse();
+  return (
+    <div className={classes.inbox} data-open={conversation ? true : undefined}>
+      <VisuallyHidden component="h1">{t.title}</VisuallyHidden>
+      <div className={classes.list}>
+        <ListPane />
+      </div>
+      <div className={classes.open}>
+        {conversation ? (
+          <ThreadPane key={conversation} id={conversation} />
+        ) : (
+          <EmptyState icon={MessagesSquare} {...t.pick} />
+        )}
+      </div>
+      <TraceDrawer trace={trace ?? null} onClose={() => change({ trace: undefined })} />
+    </div>
+  );
 }

@@ -1,0 +1,56 @@
+import { Button, Group } from "@mantine/core";
+import { Bot, Hand, UserRound } from "lucide-react";
+import { useTenant } from "@/api/session";
+import { useMessages } from "@/i18n";
+import { useFormat } from "@/i18n/format";
+import { useShortcut } from "../shortcuts";
+import { useHandling } from "./actions";
+import { messages } from "./messages";
+import classes from "./Thread.module.css";
+import type { Detail } from "./useThread";
+
+const icons = { waiting: Hand, person: UserRound, agent: Bot };
+
+/** Who has the conversation, why, and the one step that changes it. */
+export function HandlingBar({ id, conversation }: { id: string; conversation: Detail }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const writes = useTenant().can("inbox_write");
+  const { takeOver, handBack } = useHandling(id);
+  const { attention, paused_until, assignee, handoff_note } = conversation;
+  const state = attention ? "waiting" : paused_until || takeOver.isPending ? "person" : "agent";
+  const Icon = icons[state];
+  const canTake = writes && state !== "person";
+  const canGive = writes && state !== "agent";
+  useShortcut("takeOver", canTake && (() => takeOver.mutate()));
+  useShortcut("handBack", canGive && (() => handBack.mutate()));
+
+  return (
+    <div className={classes.handling} data-state={state}>
+      <Icon size={18} />
+      <div role="status">
+        <strong>
+          {state === "person" && assignee ? t.heldBy(assignee.name) : t.states[state]}
+        </strong>
+        {attention && (
+          <div>
+            {t.why[attention]} {handoff_note && <q>{handoff_note}</q>}
+          </div>
+        )}
+        {!attention && paused_until && <div>{t.pausedUntil(format.dateTime(paused_until))}</div>}
+      </div>
+      <Group gap={6}>
+        {canGive && (
+          <Button size="xs" variant="default" onClick={() => handBack.mutate()}>
+            {t.handBack}
+          </Button>
+        )}
+        {canTake && (
+          <Button size="xs" onClick={() => takeOver.mutate()}>
+            {t.takeOver}
+          </Button>
+        )}
+      </Group>
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { Anchor, Text } from "@mantine/core";
+import { Bot, Lock, Megaphone, Paperclip } from "lucide-react";
+import { ChatBubble } from "@/components/ChatBubble";
+import { useMessages } from "@/i18n";
+import { labelled } from "../labelled";
+import { useInboxSearch } from "../search";
+import { vocabulary } from "../vocabulary";
+import { DeliveryMark, Failure } from "./Delivery";
+import { messages } from "./messages";
+import classes from "./Thread.module.css";
+import type { Message } from "./useThread";
+
+export function MessageBubble({ id, message }: { id: string; message: Message }) {
+  const t = useMessages(messages);
+  const words = useMessages(vocabulary);
+  const [, change] = useInboxSearch();
+  const { author, delivery, trace, revised, unanswered } = message;
+  const kind = labelled(words.kinds, message.kind);
+  return (
+    <div>
+      <ChatBubble
+        side={author === "contact" || author === "member" ? "left" : "right"}
+        tone={toneOf(message)}
+        author={author !== "contact" && <Author message={message} />}
+        text={message.text ?? ""}
+        at={message.at}
+        footer={
+          <>
+            {revised === "edited" && <span>{t.edited}</span>}
+            {unanswered && <span>· {t.unanswered[unanswered]}</span>}
+            {delivery && <DeliveryMark delivery={delivery} />}
+            {trace && (
+              <Anchor component="button" inherit onClick={() => change({ trace })}>
+                {t.whyThisReply}
+              </Anchor>
+            )}
+          </>
+        }
+      >
+        {message.ad && (
+          <div className={classes.attachment}>
+            <Megaphone size={14} /> {t.fromAd(message.ad)}
+          </div>
+        )}
+        {kind && (
+          <div className={classes.attachment}>
+            <Paperclip size={14} /> {message.attachment ? `${kind}: ${message.attachment}` : kind}
+          </div>
+        )}
+        {revised === "deleted" && (
+          <Text size="sm" c="dimmed" fs="italic">
+            {t.deleted}
+          </Text>
+        )}
+      </ChatBubble>
+      {delivery?.state === "failed" && <Failure id={id} message={message.id} delivery={delivery} />}
+    </div>
+  );
+}
+
+function toneOf({ author, delivery }: Message) {
+  if (author === "note") return "note";
+  if (delivery?.state === "shadow") return "draft";
+  return delivery?.state === "failed" ? "failed" : undefined;
+}
+
+function Author({ message: { author, author_name } }: { message: Message }) {
+  const t = useMessages(messages);
+  if (author === "note")
+    return (
+      <>
+        <Lock size={12} /> {t.authors.note} · {author_name}
+      </>
+    );
+  return (
+    <>
+      {author === "agent" && <Bot size={14} />}
+      {author_name ?? t.authors[author]}
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { defineMessages } from "@/i18n";
+
+/** Short labels that the list, the thread, the logs and the home page share. */
+export const vocabulary = defineMessages({
+  "pt-BR": {
+    reasons: {
+      requested: "O agente pediu ajuda",
+      no_answer: "O agente ficou sem resposta",
+      model_failed: "A IA falhou",
+      unverified: "Resposta barrada",
+      send_failed: "O envio falhou",
+      window_closed: "Passou das 24 horas",
+      overdue: "Demorou demais",
+      dead_letter: "Mensagem não processada",
+      late: "Chegou atrasada",
+      paused: "Esperando uma pessoa",
+      agent_off: "Agente desligado",
+    },
+    kinds: {
+      audio: "Áudio",
+      image: "Foto",
+      video: "Vídeo",
+      document: "Documento",
+      sticker: "Figurinha",
+      location: "Localização",
+      contact_card: "Contato",
+      choice: "Opção escolhida",
+      catalogue: "Item do catálogo",
+      reaction: "Reação",
+      unreadable: "Mensagem que só abre no celular",
+    },
+  },
+  en: {
+    reasons: {
+      requested: "The agent asked for help",
+      no_answer: "The agent had no answer",
+      model_failed: "The AI failed",
+      unverified: "Reply stopped",
+      send_failed: "Sending failed",
+      window_closed: "Past 24 hours",
+      overdue: "Took too long",
+      dead_letter: "Message not processed",
+      late: "Arrived late",
+      paused: "Waiting for a person",
+      agent_off: "Agent switched off",
+    },
+    kinds: {
+      audio: "Audio",
+      image: "Photo",
+      video: "Video",
+      document: "Document",
+      sticker: "Sticker",
+      location: "Location",
+      contact_card: "Contact",
+      choice: "Chosen option",
+      catalogue: "Catalogue item",
+      reaction: "Reaction",
+      unreadable: "A message that only opens on the phone",
+    },
+  },
+});
