@@ -1,33 +1,41 @@
 """Prints the figures of docs/performance.md as Markdown."""
 
-import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import uvloop
 
-from . import lambdas, serve
+from tests.stack.processes import binaries_parser
+
+from . import lambdas, lists, serve
 from .measure import hardware
+
+TITLES = {"lambdas": "Lambda binaries", "serve": "`lastro serve`", "lists": "Lists"}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog=".ci/python -m bench", description=__doc__)
-    parser.add_argument("--binaries", type=Path, default=Path("target/release"), metavar="DIR")
-    parser.add_argument("--only", choices=["lambdas", "serve"])
+    parser = binaries_parser("bench", __doc__, profile="release")
+    parser.add_argument("--only", choices=list(TITLES))
     parser.add_argument("--starts", type=int, default=15, help="cold starts of each binary")
     parser.add_argument("--runs", type=int, default=3, help="runs of each load")
+    parser.add_argument("--conversations", type=int, default=100_000, help="in the large tenant")
+    parser.add_argument("--samples", type=int, default=500, help="requests for each list")
+    parser.add_argument("--fill-in", type=Path, metavar="DIR", help="fill tenants here, such as on a tmpfs")
     options = parser.parse_args()
-    binaries = options.binaries.resolve()
-    if not (binaries / "lastro").is_file():
-        parser.error(f"{options.binaries} holds no binaries; run `cargo build --release`")
-    print(f"## Figures\n\nOn {hardware()}. Each is a median, with the range in brackets.", flush=True)
-    with TemporaryDirectory(prefix="lastro-bench-") as folder:
-        if options.only != "serve":
-            figures = uvloop.run(lambdas.report(binaries, Path(folder), options.starts))
-            print(f"\n### Lambda binaries\n\n{figures}", flush=True)
-        if options.only != "lambdas":
-            figures = uvloop.run(serve.report(binaries, Path(folder), options.starts, options.runs))
-            print(f"\n### `lastro serve`\n\n{figures}")
+    if options.conversations < lists.SMALL or options.samples < 2:
+        parser.error(f"give at least {lists.SMALL} conversations and 2 samples")
+    print(f"## Figures\n\nOn {hardware()}. A figure with a range in brackets is a median.", flush=True)
+    with TemporaryDirectory(prefix="lastro-bench-") as name:
+        binaries, folder = options.binaries, Path(name)
+        parts = {
+            "lambdas": lambda: lambdas.report(binaries, folder, options.starts),
+            "serve": lambda: serve.report(binaries, folder, options.starts, options.runs),
+            "lists": lambda: lists.report(
+                binaries, folder, options.conversations, options.samples, options.fill_in
+            ),
+        }
+        for part in [options.only] if options.only else parts:
+            print(f"\n### {TITLES[part]}\n\n{uvloop.run(parts[part]())}", flush=True)
 
 
 if __name__ == "__main__":

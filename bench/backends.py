@@ -1,7 +1,7 @@
 """DynamoDB, SQS and KMS as dictionaries, so that a function's own time is most of what is measured.
 
-They know only the calls that an answer makes, and check no condition or signature. The stack check
-is what tests behaviour.
+They know only the calls that set-up, an answer and the inbox list make, and check no condition or
+signature. The stack check is what tests behaviour.
 """
 
 import json
@@ -16,7 +16,7 @@ from tests.stack.template import Json
 
 class Backends:
     def __init__(self) -> None:
-        # Items by table and partition key, then by sort key.
+        # Items by table and partition key, then by sort key. The index list1 counts as a table.
         self.partitions: defaultdict[tuple[str, str], dict[str, Json]] = defaultdict(dict)
         # Messages by their queue's logical id, in the shape that Lambda delivers.
         self.queues: defaultdict[str, list[Json]] = defaultdict(list)
@@ -47,28 +47,40 @@ class Backends:
         return {"Item": item} if item else {}
 
     def get_many(self, request: Json) -> Json:
-        [(table, wanted)] = request["RequestItems"].items()
-        return {"Responses": {table: [item for key in wanted["Keys"] if (item := self.find(table, key))]}}
+        found = {
+            table: [item for key in wanted["Keys"] if (item := self.find(table, key))]
+            for table, wanted in request["RequestItems"].items()
+        }
+        return {"Responses": found}
 
     def put(self, request: Json) -> Json:
-        item = request["Item"]
-        self.partitions[request["TableName"], item["pk"]["S"]][item["sk"]["S"]] = item
+        table, item = request["TableName"], request["Item"]
+        self.partitions[table, item["pk"]["S"]][item["sk"]["S"]] = item
+        if "list1" in item:
+            self.partitions["list1", item["list1"]["S"]][item["pk"]["S"] + item["sk"]["S"]] = {
+                name: item[name] for name in ("pk", "sk", "list1_order")
+            }
         return {}
 
     def transact(self, request: Json) -> Json:
         for action in request["TransactItems"]:
-            self.put(action["Put"])
+            if delete := action.get("Delete"):
+                key = delete["Key"]
+                self.partitions[delete["TableName"], key["pk"]["S"]].pop(key["sk"]["S"], None)
+            else:
+                self.put(action["Put"])
         return {}
 
     def query(self, request: Json) -> Json:
-        values = request["ExpressionAttributeValues"]
-        if request.get("IndexName") == "due":
+        values, index = request["ExpressionAttributeValues"], request.get("IndexName")
+        if index == "due":
             return {"Items": [self.lagging_entry()] if values[":shard"]["N"] == "0" else []}
-        items = self.partitions[request["TableName"], values[":pk"]["S"]]
-        keys = sorted(items, reverse=not request.get("ScanIndexForward", True))
+        order, partition = f"{index}_order" if index else "sk", values.get(":pk") or values[":list"]
+        items = list(self.partitions[index or request["TableName"], partition["S"]].values())
         if ":from" in values:
-            keys = [key for key in keys if values[":from"]["S"] <= key <= values[":to"]["S"]]
-        return {"Items": [items[key] for key in keys]}
+            items = [item for item in items if values[":from"]["S"] <= item[order]["S"] <= values[":to"]["S"]]
+        items.sort(key=lambda item: item[order]["S"], reverse=not request.get("ScanIndexForward", True))
+        return {"Items": items[: request.get("Limit")]}
 
     def lagging_entry(self) -> Json:
         """One conversation is always listed as due, so that each tick gives the worker a job."""

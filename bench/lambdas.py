@@ -1,19 +1,24 @@
 """Runs each function on what the functions before it enqueued, with every backend behind TLS."""
 
+import asyncio
 import ssl
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 import trustme
+from aiohttp import ClientSession
 
 from tests.stack import standins, template, tenant
+from tests.stack.api import Api
 from tests.stack.processes import LOOPBACK, NOWHERE, aws_environment
 from tests.stack.template import Json
 
 from . import runtime
 from .backends import Backends
+from .lists import PAGE
 from .measure import spread, table
 
 WARM_EVENTS = 200
@@ -21,19 +26,18 @@ WARM_EVENTS = 200
 
 def webhook_event() -> Json:
     webhook = tenant.delivery(tenant.Message("Quanto custa o bolo?"))
-    return {
-        "version": "2.0",
-        "rawPath": tenant.WEBHOOK_PATH,
-        "rawQueryString": "",
-        "headers": webhook.headers | {"host": "lastro.example"},
-        "requestContext": {"stage": "$default", "timeEpoch": 0, "http": {"method": "POST"}},
-        "body": webhook.body.decode(),
-        "isBase64Encoded": False,
-    }
+    return runtime.http_event("POST", tenant.WEBHOOK_PATH, webhook.headers, webhook.body)
 
 
-# An event for each function that reads no queue.
-EVENTS: dict[str, Callable[[], Json]] = {"Webhook": webhook_event, "Scheduler": dict}
+async def set_up(
+    binaries: Path, providers: standins.Providers, environment: dict[str, str], log: Path
+) -> Json:
+    """Makes the tenant through the `api` function. Returns its operator's request for the inbox."""
+    async with runtime.gateway(binaries / "api", environment, log) as url, ClientSession() as http:
+        api = Api(url, http)
+        await api.become_operator(await tenant.setup_link(binaries, "Accounts", url, environment))
+        await tenant.set_up(binaries, api, providers)
+    return runtime.http_event("GET", f"/api{tenant.TENANT}/conversations", api.headers, query=f"limit={PAGE}")
 
 
 async def report(binaries: Path, folder: Path, starts: int) -> str:
@@ -53,13 +57,21 @@ async def report(binaries: Path, folder: Path, starts: int) -> str:
         }
         settings = variables(source, endpoints["AWS_ENDPOINT_URL_SQS"])
         environment = aws_environment(NOWHERE) | endpoints | settings | {"SSL_CERT_FILE": str(roots)}
-        await tenant.provision(binaries, providers, "Settings", "SecretsKey", environment)
+        inbox = await set_up(binaries, providers, environment, folder / "log")
+        # An event for each function that reads no queue.
+        sources: dict[str, Callable[[], Json]] = {
+            "Webhook": webhook_event,
+            "Scheduler": dict,
+            "Api": inbox.copy,
+        }
         for _ in range(starts):
             for function in in_flow_order(list(functions)):
                 if function.queue:
                     events = [{"Records": [message]} for message in backends.queues.pop(function.queue)]
                 else:
-                    events = [EVENTS[function.name]() for _ in range(1 + WARM_EVENTS)]
+                    events = [sources[function.name]() for _ in range(1 + WARM_EVENTS)]
+                if function.name == "Scheduler":
+                    await skip_roll_up_minute()
                 before = backends.calls
                 run = await runtime.run(binaries / function.binary, environment, events, folder / "log")
                 runs[function].append(run)
@@ -93,6 +105,12 @@ async def report(binaries: Path, folder: Path, starts: int) -> str:
     return f"{method}\n\n{table(head, rows)}"
 
 
+async def skip_roll_up_minute() -> None:
+    """On every tenth minute a tick also starts roll-ups, which would change what two rows measure."""
+    into = (time.time() + 10) % 600
+    await asyncio.sleep(max(0, 70 - into))
+
+
 def in_flow_order(functions: list[template.Function]) -> list[template.Function]:
     """The template lists the pipeline in order, and the worker reads what the scheduler enqueues."""
     return sorted(functions, key=lambda function: {"Scheduler": 1, "Worker": 2}.get(function.name, 0))
@@ -104,7 +122,8 @@ def variables(source: Json, sqs: str) -> dict[str, str]:
     values = {queue: f"{sqs}/000000000000/{queue}" for queue in queues} | {"AllowedHosts": LOOPBACK}
     declared = source["Globals"]["Function"]["Environment"]["Variables"]
     targets = {name: template.logical_id(reference) for name, reference in declared.items()}
-    return {name: values.get(target, target) for name, target in targets.items()}
+    shared = {name: values.get(target, target) for name, target in targets.items()}
+    return shared | {"PUBLIC_URL": "https://lastro.example"}
 
 
 def certificates(folder: Path) -> tuple[ssl.SSLContext, Path]:

@@ -3,7 +3,8 @@
 import asyncio
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,7 +30,7 @@ class RuntimeApi:
     def __init__(self) -> None:
         self.events: asyncio.Queue[str] = asyncio.Queue()
         self.responses: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
-        self.first_poll = 0.0
+        self.started = self.first_poll = 0.0
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
         if request.path.endswith("/invocation/next"):
@@ -44,17 +45,38 @@ class RuntimeApi:
         self.responses.put_nowait((request.path, await request.read()))
         return web.Response(status=202)
 
-    async def invoke(self, event: Json) -> None:
+    async def invoke(self, event: Json) -> Json:
         self.events.put_nowait(json.dumps(event))
         path, body = await asyncio.wait_for(self.responses.get(), 30)
         reply = json.loads(body) or {}
         if path.endswith("/error") or reply.get("batchItemFailures") or reply.get("statusCode", 200) != 200:
             raise RuntimeError(f"the function failed: {reply}")
+        return reply
 
 
-async def run(binary: Path, environment: Mapping[str, str], events: list[Json], log: Path) -> Run:
-    """Starts a binary afresh. Its first event is the cold one, and the rest are warm."""
-    api, (cold, *warm) = RuntimeApi(), events
+def http_event(
+    method: str, path: str, headers: Mapping[str, str], body: bytes = b"", query: str = ""
+) -> Json:
+    """What an HTTP API gives a function, which gets cookies apart from the other headers."""
+    named = {name.lower(): value for name, value in headers.items()} | {"host": "lastro.example"}
+    return {
+        "version": "2.0",
+        "rawPath": path,
+        "rawQueryString": query,
+        "cookies": named.pop("cookie").split("; ") if "cookie" in named else None,
+        "headers": named,
+        "requestContext": {"stage": "$default", "timeEpoch": 0, "http": {"method": method}},
+        "body": body.decode(),
+        "isBase64Encoded": False,
+    }
+
+
+@asynccontextmanager
+async def started(
+    binary: Path, environment: Mapping[str, str], log: Path
+) -> AsyncIterator[tuple[RuntimeApi, int]]:
+    """Yields a fresh process's Runtime API, and its id."""
+    api = RuntimeApi()
     async with serving(api.handle) as url:
         runtime = {
             "AWS_LAMBDA_RUNTIME_API": url.removeprefix("http://"),
@@ -62,16 +84,38 @@ async def run(binary: Path, environment: Mapping[str, str], events: list[Json], 
             "AWS_LAMBDA_FUNCTION_MEMORY_SIZE": "256",
             "AWS_LAMBDA_FUNCTION_VERSION": "$LATEST",
         }
-        started = time.perf_counter()
+        api.started = time.perf_counter()
         with running([binary], {**environment, **runtime}, log) as process:
-            await api.invoke(cold)
-            answered, cpu = time.perf_counter(), cpu_seconds(process.pid)
-            for event in warm:
-                await api.invoke(event)
-            return Run(
-                init_ms=(api.first_poll - started) * 1000,
-                first_response_ms=(answered - started) * 1000,
-                cold_cpu_ms=cpu * 1000,
-                warm_cpu_ms=(cpu_seconds(process.pid) - cpu) * 1000 / len(warm),
-                peak_mib=peak_mib(process.pid),
-            )
+            yield api, process.pid
+
+
+@asynccontextmanager
+async def gateway(binary: Path, environment: Mapping[str, str], log: Path) -> AsyncIterator[str]:
+    """Yields an address at which a function answers JSON requests, one at a time."""
+    async with started(binary, environment, log) as (api, _):
+
+        async def forward(request: web.BaseRequest) -> web.Response:
+            body = await request.read()
+            reply = await api.invoke(http_event(request.method, request.path, request.headers, body))
+            cookies = [("Set-Cookie", cookie) for cookie in reply["cookies"]]
+            return web.json_response(text=reply["body"], headers=cookies)
+
+        async with serving(forward) as url:
+            yield url
+
+
+async def run(binary: Path, environment: Mapping[str, str], events: list[Json], log: Path) -> Run:
+    """Starts a binary afresh. Its first event is the cold one, and the rest are warm."""
+    cold, *warm = events
+    async with started(binary, environment, log) as (api, pid):
+        await api.invoke(cold)
+        answered, cpu = time.perf_counter(), cpu_seconds(pid)
+        for event in warm:
+            await api.invoke(event)
+        return Run(
+            init_ms=(api.first_poll - api.started) * 1000,
+            first_response_ms=(answered - api.started) * 1000,
+            cold_cpu_ms=cpu * 1000,
+            warm_cpu_ms=(cpu_seconds(pid) - cpu) * 1000 / len(warm),
+            peak_mib=peak_mib(pid),
+        )

@@ -8,10 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from aiohttp import ClientSession
-
-from tests.stack import standins, tenant
-from tests.stack.processes import LOOPBACK, NOWHERE, aws_environment, free_port, is_listening, running, until
+from tests.stack import local, standins, tenant
 
 from .measure import cpu_seconds, peak_mib, percentile, resident_mib, spread, table
 
@@ -37,20 +34,14 @@ LOADS = [
 
 @dataclass
 class Server:
-    pid: int
-    url: str
-    ready_ms: float
+    host: local.Local
     providers: standins.Providers
-    http: ClientSession
     answers: int = 0
 
     async def ask(self, text: str) -> float:
-        """Milliseconds from posting a new contact's webhook to Meta's receipt of the reply."""
-        message = tenant.Message(text)
-        webhook, started = tenant.delivery(message), time.perf_counter()
-        url = self.url + tenant.WEBHOOK_PATH
-        async with self.http.post(url, data=webhook.body, headers=webhook.headers) as response:
-            await response.read()
+        """Milliseconds from making a new contact's webhook to Meta's receipt of the reply."""
+        message, started = tenant.Message(text), time.perf_counter()
+        await self.host.deliver(message)
         await self.providers.meta.reply_to(message.phone)
         self.answers += 1
         return (time.perf_counter() - started) * 1000
@@ -58,18 +49,12 @@ class Server:
 
 @asynccontextmanager
 async def server(binaries: Path, parent: Path, debounce_seconds: float = 0) -> AsyncIterator[Server]:
-    async with standins.providers() as providers, ClientSession(raise_for_status=True) as http:
+    async with standins.providers() as providers:
         providers.model.unscripted = tenant.PRICE_REPLY
         with TemporaryDirectory(dir=parent) as folder:
-            workspace, port = tenant.write_workspace(Path(folder), providers, debounce_seconds), free_port()
-            url, started = f"http://{LOOPBACK}:{port}", time.perf_counter()
-            command: list[str | Path] = [binaries / "lastro", "serve", "--data", Path(folder, "data")]
-            command += ["--listen", str(port), "--workspace", workspace, "--allow-host", LOOPBACK]
-            with running(command, aws_environment(NOWHERE), Path(folder, "log")) as process:
-                await until(lambda: is_listening(port), "lastro to listen", every=0.001)
-                async with http.get(f"{url}/healthz"):
-                    ready_ms = (time.perf_counter() - started) * 1000
-                serving = Server(process.pid, url, ready_ms, providers, http)
+            workspace = tenant.write_workspace(Path(folder), providers, debounce_seconds)
+            async with local.serve(binaries, Path(folder), "--workspace", workspace) as host:
+                serving = Server(host, providers)
                 yield serving
                 providers.require_replies(serving.answers, tenant.PRICE_REPLY)
 
@@ -79,8 +64,8 @@ async def report(binaries: Path, folder: Path, starts: int, runs: int) -> str:
     for _ in range(starts):
         async with server(binaries, folder) as lastro:
             await asyncio.sleep(1)
-            ready.append(lastro.ready_ms)
-            idle.append(resident_mib(lastro.pid))
+            ready.append(lastro.host.ready_ms)
+            idle.append(resident_mib(lastro.host.pid))
     async with server(binaries, folder, WINDOW_SECONDS) as lastro:
         lastro.providers.model.seconds = MODEL_SECONDS
         waits = [await lastro.ask(SMALL) for _ in range(runs)]
@@ -121,8 +106,8 @@ async def apply(load: Load, lastro: Server) -> tuple[float, ...]:
         for _ in remaining:
             waits.append(await lastro.ask(load.text))
 
-    started, cpu = time.perf_counter(), cpu_seconds(lastro.pid)
+    started, cpu = time.perf_counter(), cpu_seconds(lastro.host.pid)
     await asyncio.gather(*(client() for _ in range(load.clients)))
     rate = load.answers / (time.perf_counter() - started)
-    cpu_ms = (cpu_seconds(lastro.pid) - cpu) * 1000 / load.answers
-    return rate, cpu_ms, percentile(waits, 50), percentile(waits, 99), peak_mib(lastro.pid)
+    cpu_ms = (cpu_seconds(lastro.host.pid) - cpu) * 1000 / load.answers
+    return rate, cpu_ms, percentile(waits, 50), percentile(waits, 99), peak_mib(lastro.host.pid)

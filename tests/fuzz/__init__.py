@@ -1,0 +1,1 @@
+"""schemathesis against the API of a `lastro serve` that holds real records."""

@@ -1,0 +1,124 @@
+"""Changes each generated request just before it is sent: signs it in, aims it at records, pins addresses.
+
+A failure's `curl` line shows the request as it was sent.
+"""
+
+import json
+import random
+import re
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import schemathesis
+from schemathesis import Case, HookContext, Response
+
+from tests.stack.standins import Meta, Model
+from tests.stack.template import Json
+from tests.stack.tenant import SLUG
+
+from .pinning import pin
+from .records import KEPT, SCRATCH
+from .run import Run
+
+RUN = Run.from_environment()
+# The others keep their generated ids and versions, and so test 404 and 409.
+AIMED_SHARE = 0.8
+# Fields of a body that must be right for an operation to get past its first checks.
+KNOWN = {"agent": "clara", "from_agent": "clara", "from_tenant": SLUG, "number": 1}
+KNOWN |= {"model": Model.NAME, "api_key": Model.KEY, "access_token": Meta.KEY}
+# Bodies that pass, for operations where a wholly random one seldom does. A generated field joins each.
+VALID: dict[str, Json] = {
+    "create_tenant": {"name": "Loja"},
+    "create_agent": {"spec": {"name": "Lia", "instructions": "Seja breve."}},
+    "create_channel": {"provider": "evolution", "agent": "clara", "api_key": "a-key"},
+}
+
+
+@schemathesis.hook
+def before_call(context: HookContext, case: Case[Any], kwargs: Json) -> None:
+    # Seeded by the request, so that a replay of it makes the same choices.
+    dice = random.Random(repr((case.operation.label, case.path_parameters, case.query, case.body)))
+    if dice.random() < AIMED_SHARE:
+        aim(case, dice)
+    spare(case)
+    case.headers.update(RUN.headers)
+    if isinstance(case.body, dict) and operation_id(case) == "update_channel":
+        # The only body that takes an address and names no provider.
+        case.body = case.body | {"base_url": None}
+    case.body = pin(case.body, RUN.model_url, RUN.meta_url)
+
+
+@schemathesis.hook
+def after_call(context: HookContext, case: Case[Any], response: Response) -> None:
+    with open(RUN.answers, "a") as answers:
+        print(json.dumps([operation_id(case), response.status_code]), file=answers)
+
+
+def operation_id(case: Case[Any]) -> str:
+    return str(case.operation.definition.raw["operationId"])
+
+
+def aim(case: Case[Any], dice: random.Random) -> None:
+    values, record = dict(case.path_parameters), {}
+    for match in re.finditer(r"/\{(\w+)\}", case.path):
+        name, collection = match[1], case.path[: match.start()].format_map(values)
+        if name == "tenant":
+            values[name] = SLUG
+        elif choices := candidates(name, collection):
+            record = dice.choice(choices)
+            values[name] = record.get("slug") or record["id"]
+    case.path_parameters = values
+    if isinstance(case.body, dict):
+        body: Json = dict(case.body)
+        if (valid := VALID.get(operation_id(case))) and dice.random() < 0.5:
+            body = valid | dict(dice.sample(list(body.items()), min(1, len(body))))
+        body |= {name: KNOWN[name] for name in KNOWN if name in body}
+        if isinstance(workspace := body.get("workspace"), dict) and isinstance(workspace.get("tenant"), dict):
+            body["workspace"] = workspace | {"tenant": workspace["tenant"] | {"slug": SCRATCH}}
+        if "version" in body:
+            body["version"] = version(case, record)
+        case.body = body
+    if "version" in case.query:
+        case.query = case.query | {"version": version(case, record)}
+
+
+def candidates(name: str, collection: str) -> list[Json]:
+    """The records that exist now for a path parameter. For a slot or a test chat, any value does."""
+    if name in ("slot", "chat"):
+        return []
+    listed = re.sub("/playground$", "/agents", re.sub("/turns$", "/messages", collection))
+    items: list[Json] = read(listed).get("items", [])
+    if name == "turn":
+        return [{"id": item["trace"]["turn"]} for item in items if item["trace"]]
+    return items
+
+
+def spare(case: Case[Any]) -> None:
+    """Turns a request away from what the run depends on. schemathesis too reuses ids that it has seen."""
+    if case.method == "DELETE":
+        needed = [*KEPT, *(item["id"] for item in read("/api/me/sessions")["items"] if item["current"])]
+        values = case.path_parameters.items()
+        case.path_parameters = {name: "missing" if value in needed else value for name, value in values}
+    if "/workspace" in case.path and case.path_parameters.get("tenant") == SLUG:
+        case.path_parameters = {"tenant": SCRATCH}
+
+
+def version(case: Case[Any], record: Json) -> Any:
+    """That of the listed record, or of what the path itself reads."""
+    if not record:
+        found = read(case.path.removesuffix("/{slot}").format_map(case.path_parameters))
+        record = found.get("user", found)
+    return record.get("version", 0)
+
+
+def read(path: str) -> Json:
+    if not re.fullmatch(r"[\w./-]+", path, re.ASCII):
+        return {}
+    try:
+        with urlopen(Request(RUN.url + path, headers=RUN.headers)) as response:
+            return dict(json.load(response))
+    except HTTPError as error:
+        if error.code >= 500 or error.code == 401:
+            raise
+        return {}

@@ -1,0 +1,39 @@
+"""Records of every kind that a path can name."""
+
+from pathlib import Path
+
+from tests.stack import tenant
+from tests.stack.api import Api
+from tests.stack.local import Local
+from tests.stack.standins import Providers
+from tests.stack.tenant import SLUG, TENANT, Message
+
+# Generated workspaces go here, since one can remove every agent and channel.
+SCRATCH = "rascunho"
+# Never deleted, since the other operations need them.
+KEPT = {"clara", "oficial"}
+
+
+async def fill(binaries: Path, lastro: Local, providers: Providers) -> None:
+    api = lastro.api
+    await lastro.become_operator()
+    for slug in (SLUG, SCRATCH):
+        await tenant.set_up(binaries, api, providers, slug)
+    for name in ("Ana Lima", "Bruno Reis", "<b>Caio</b>"):
+        message = Message("Quanto custa o bolo?", name=name)
+        await lastro.deliver(message)
+        await providers.meta.reply_to(message.phone)
+    for n in range(3):
+        agent = await api.post(
+            f"{TENANT}/agents", spec={"name": f"Agente {n}", "instructions": "Seja breve."}
+        )
+        draft = {"version": agent["version"], "spec": agent["published"] | {"instructions": "Seja gentil."}}
+        await api.call("PUT", f"{TENANT}/agents/{agent['slug']}/draft", draft)
+        await api.post(f"{TENANT}/channels", slug=f"ensaio-{n}", provider="simulator", agent="clara")
+        await api.post("/templates", from_tenant=SLUG, name=f"Modelo {n}")
+        await api.post(f"{TENANT}/invitations", email=f"convite{n}@aurora.example", role="viewer")
+    link = await api.post(f"{TENANT}/invitations", email="bia@aurora.example", role="staff")
+    guest = Api(api.url, api.http)
+    await guest.post("/links/accept", token=link["token"], name="Bia", password="another test password")
+    # A second session, for the fuzzer to revoke.
+    await Api(api.url, api.http).sign_in()
