@@ -11,7 +11,7 @@ import { contactsRoutes } from "./features/contacts/routes";
 import { homeRoutes } from "./features/home/routes";
 import { inboxRoutes } from "./features/inbox/routes";
 import { logsRoutes } from "./features/logs/routes";
-import { operatorRoutes } from "./features/operator/routes";
+import { operatorRoutes, welcomeRoute } from "./features/operator/routes";
 import { playgroundRoutes } from "./features/playground/routes";
 import { settingsRoutes } from "./features/settings/routes";
 import { startRoutes } from "./features/start/routes";
@@ -27,7 +27,7 @@ import {
 } from "./shell/routes";
 
 const routeTree = rootRoute.addChildren([
-  publicRoute.addChildren([...authRoutes]),
+  publicRoute.addChildren([...authRoutes, welcomeRoute]),
   signedInRoute.addChildren([
     personalRoute.addChildren([entryRoute, ...accountRoutes, ...operatorRoutes]),
     tenantRoute.addChildren([

@@ -22,6 +22,7 @@ interface CursorListOptions<Item> {
   queryKey: QueryKey;
   fetchPage: (cursor: string | undefined, signal: AbortSignal) => Promise<Page<Item>>;
   enabled?: boolean;
+  staleTime?: number;
   /** Polling pauses while the tab is hidden. */
   refetchInterval?: number | false;
 }

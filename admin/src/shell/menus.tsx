@@ -15,7 +15,11 @@ export function TenantSwitcher({ tenant }: { tenant: Tenant }) {
     <Menu withinPortal={false} width="target" shadow="md">
       <Menu.Target>
         <UnstyledButton className={classes.row} data-outlined>
-          <Identity name={tenant.name} detail={roles[tenant.role]} color="yellow" />
+          <Identity
+            name={tenant.name}
+            detail={tenant.role ? roles[tenant.role] : ""}
+            color="yellow"
+          />
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown mah="70dvh" style={{ overflowY: "auto" }}>

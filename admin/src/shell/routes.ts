@@ -34,7 +34,7 @@ export const personalRoute = createRoute({
 export const entryRoute = createRoute({
   getParentRoute: () => personalRoute,
   path: "/",
-  component: lazyRouteComponent(() => import("./layouts"), "EntryPage"),
+  component: lazyRouteComponent(() => import("@/features/account/EntryPage"), "EntryPage"),
 });
 
 export const tenantRoute = createRoute({

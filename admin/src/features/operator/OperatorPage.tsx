@@ -1,8 +1,89 @@
+import { Button, Tabs } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { api, unwrap, type Schemas } from "@/api/client";
+import { useMe } from "@/api/session";
+import { ForbiddenPage } from "@/components/errorPages";
 import { PageHeader } from "@/components/PageHeader";
+import { Receipts } from "@/features/audit/Receipts";
+import { InviteDialog } from "@/features/team/InviteDialog";
 import { useMessages } from "@/i18n";
 import { messages } from "./messages";
+import { NewTenantDialog } from "./NewTenantDialog";
+import { operatorRoute } from "./routes";
+import { Templates } from "./Templates";
+import { Tenants } from "./Tenants";
 
 export function OperatorPage() {
   const t = useMessages(messages);
-  return <PageHeader title={t.title} />;
+  const { user } = useMe();
+  const { tab = "tenants", ...search } = operatorRoute.useSearch();
+  const navigate = operatorRoute.useNavigate();
+  const [creating, { open, close }] = useDisclosure();
+  const [inviting, setInviting] = useState<Schemas["TenantSummary"]>();
+  if (!user.operator) return <ForbiddenPage />;
+
+  return (
+    <>
+      <PageHeader
+        title={t.title}
+        description={t.description}
+        actions={
+          <Button leftSection={<Plus size={16} />} onClick={open}>
+            {t.newTenant}
+          </Button>
+        }
+      />
+      <Tabs
+        value={tab}
+        keepMounted={false}
+        onChange={(next) => void navigate({ search: { tab: next as typeof tab } })}
+      >
+        <Tabs.List mb="md">
+          {Object.entries(t.tabs).map(([value, label]) => (
+            <Tabs.Tab key={value} value={value}>
+              {label}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value="tenants">
+          <Tenants onInvite={setInviting} />
+        </Tabs.Panel>
+        <Tabs.Panel value="templates">
+          <Templates />
+        </Tabs.Panel>
+        <Tabs.Panel value="receipts">
+          <Receipts
+            queryKey={["operator", "receipts"]}
+            fetchPage={(query, signal) =>
+              unwrap(api.GET("/api/receipts", { params: { query }, signal }))
+            }
+            effects={["tenant", "access"]}
+            search={search}
+            onSearch={(next) =>
+              void navigate({ search: { tab, ...next }, replace: true, resetScroll: false })
+            }
+          />
+        </Tabs.Panel>
+      </Tabs>
+      {creating && (
+        <NewTenantDialog
+          onCreated={(tenant) => {
+            close();
+            setInviting(tenant);
+          }}
+          onClose={close}
+        />
+      )}
+      {inviting && (
+        <InviteDialog
+          tenant={inviting}
+          roles={["owner"]}
+          suggested="owner"
+          onClose={() => setInviting(undefined)}
+        />
+      )}
+    </>
+  );
 }

@@ -1,13 +1,27 @@
 import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import * as v from "valibot";
-import { personalRoute } from "@/shell/routes";
+import { queryClient } from "@/api/queries";
+import { meQuery } from "@/api/session";
+import { receiptSearch } from "@/features/audit/routes";
+import { personalRoute, publicRoute } from "@/shell/routes";
 import { searchParam } from "@/shell/search";
 
 export const operatorRoute = createRoute({
   getParentRoute: () => personalRoute,
   path: "operator",
-  validateSearch: v.object({ tab: searchParam(v.picklist(["tenants", "templates"])) }),
+  validateSearch: v.object({
+    tab: searchParam(v.picklist(["tenants", "templates", "receipts"])),
+    ...receiptSearch.entries,
+  }),
   component: lazyRouteComponent(() => import("./OperatorPage"), "OperatorPage"),
+});
+
+/** It needs a session, but keeps the look of the set-up link's page, which it follows. */
+export const welcomeRoute = createRoute({
+  getParentRoute: () => publicRoute,
+  path: "welcome",
+  loader: () => queryClient.ensureQueryData(meQuery),
+  component: lazyRouteComponent(() => import("./WelcomePage"), "WelcomePage"),
 });
 
 export const operatorRoutes = [operatorRoute] as const;

@@ -1,0 +1,33 @@
+import { Group, Text } from "@mantine/core";
+import { ShieldUser } from "lucide-react";
+import { useMe, useTenant } from "@/api/session";
+import { TextLink } from "@/components/links";
+import { useMessages } from "@/i18n";
+import { messages } from "./messages";
+
+/** Tells an operator that this tenant is someone else's. */
+export function VisitBanner() {
+  const t = useMessages(messages);
+  const { user, tenants } = useMe();
+  const { slug, name } = useTenant();
+  if (!user.operator || tenants.some((own) => own.slug === slug)) return null;
+  return (
+    <Group
+      role="note"
+      gap="xs"
+      wrap="nowrap"
+      px="md"
+      py={8}
+      bg="var(--mantine-color-violet-light)"
+      c="var(--mantine-color-violet-light-color)"
+    >
+      <ShieldUser size={18} style={{ flexShrink: 0 }} />
+      <Text size="sm">
+        {t.visiting(name)}{" "}
+        <TextLink to={tenants.length > 0 ? "/operator" : "/"} c="inherit" fw={600} inherit>
+          {t.leave}
+        </TextLink>
+      </Text>
+    </Group>
+  );
+}

@@ -1,0 +1,141 @@
+import { Alert, Anchor, Button, Group, Stack, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { api, type Schemas } from "@/api/client";
+import { ApiError } from "@/api/errors";
+import { useApiMutation } from "@/api/mutation";
+import { useTenant } from "@/api/session";
+import { RadioCards } from "@/components/RadioCards";
+import { PasswordField } from "@/features/auth/PasswordField";
+import { useRules } from "@/features/auth/rules";
+import { useMessages } from "@/i18n";
+import { modelMessages } from "./modelMessages";
+import type { Slot } from "./queries";
+
+type Provider = Schemas["ModelProvider"];
+
+const keyPages: Record<Provider, string | undefined> = {
+  anthropic: "console.anthropic.com/settings/keys",
+  openai: "platform.openai.com/api-keys",
+  gemini: "aistudio.google.com/apikey",
+  "openai-compatible": undefined,
+};
+
+interface Props {
+  slot: Slot;
+  models: Schemas["ModelsView"];
+  onSaved: () => void;
+}
+
+/** Sets a tier's model. The API saves it only if it answers a test call. */
+export function ModelForm({ slot, models: { tiers, version }, onSaved }: Props) {
+  const t = useMessages(modelMessages);
+  const { required } = useRules();
+  const { slug: tenant, key } = useTenant();
+  const present = tiers[slot];
+
+  function valuesFor(provider: Provider) {
+    const sibling = [present, ...Object.values(tiers)].find(
+      (model) => model?.provider === provider,
+    );
+    const model = sibling === present ? present?.model : undefined;
+    return { provider, model: model ?? "", base_url: sibling?.base_url ?? "", api_key: "" };
+  }
+  const hasKey = (provider: Provider) =>
+    Object.values(tiers).some((model) => model?.provider === provider);
+  const requiredIfOther = (value: string, { provider }: { provider: Provider }) =>
+    provider === "openai-compatible" ? required(value) : null;
+
+  const form = useForm({
+    initialValues: valuesFor((present ?? tiers.default)?.provider ?? "anthropic"),
+    validate: {
+      base_url: requiredIfOther,
+      model: requiredIfOther,
+      api_key: (value, { provider }) =>
+        keyPages[provider] && !hasKey(provider) ? required(value) : null,
+    },
+  });
+  const save = useApiMutation({
+    mutationFn: ({ provider, model, base_url, api_key }: typeof form.values) =>
+      api.PUT("/api/tenants/{tenant}/models/{slot}", {
+        params: { path: { tenant, slot } },
+        body: {
+          version,
+          provider,
+          base_url,
+          model: model.trim() || undefined,
+          api_key: api_key.trim() || undefined,
+        },
+      }),
+    invalidate: [key("models")],
+    form,
+    errors: { provider_failed: t.failed },
+    success: t.works,
+    onSuccess: onSaved,
+  });
+
+  const { provider } = form.values;
+  const keyPage = keyPages[provider];
+  const whereToGetKey = keyPage ? (
+    <>
+      {t.getKey}{" "}
+      <Anchor href={`https://${keyPage}`} target="_blank" rel="noreferrer" inherit>
+        {keyPage}
+      </Anchor>
+    </>
+  ) : (
+    t.keyOptional
+  );
+
+  return (
+    <form noValidate onSubmit={form.onSubmit((values) => save.mutate(values))}>
+      <Stack>
+        <RadioCards
+          label={t.provider}
+          cols={2}
+          value={provider}
+          options={Object.entries(t.providers).map(([value, words]) => ({ value, ...words }))}
+          onChange={(next) => form.setValues(valuesFor(next as Provider))}
+        />
+        {!keyPage && (
+          <TextInput
+            label={t.address}
+            type="url"
+            placeholder="https://models.example.com/v1"
+            {...form.getInputProps("base_url")}
+          />
+        )}
+        {/* Someone adding their first key has no use for a model's name. */}
+        {(!keyPage || tiers.default) && (
+          <TextInput
+            label={t.model}
+            description={keyPage && t.modelOptional}
+            autoComplete="off"
+            {...form.getInputProps("model")}
+          />
+        )}
+        <PasswordField
+          label={t.key}
+          autoComplete="new-password"
+          description={hasKey(provider) ? t.keyKept : whereToGetKey}
+          {...form.getInputProps("api_key")}
+        />
+        {save.error instanceof ApiError && save.error.code === "provider_failed" && (
+          <Alert color="red" title={t.failed}>
+            {t.failedHint}
+            <Text size="xs" mt={4} lang="en" style={{ overflowWrap: "anywhere" }}>
+              {save.error.message}
+            </Text>
+          </Alert>
+        )}
+        <Group gap="sm">
+          <Button type="submit" loading={save.isPending}>
+            {t.testAndSave}
+          </Button>
+          <Text size="xs" c="dimmed" flex="1 1 14rem">
+            {t.testNote}
+          </Text>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

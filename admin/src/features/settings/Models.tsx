@@ -1,0 +1,95 @@
+import { Box, Button, Card, Group, Modal, Stack, Text, Title } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { api, type Schemas } from "@/api/client";
+import { useTenant } from "@/api/session";
+import { RemoveButton } from "@/components/RemoveButton";
+import { QueryState } from "@/components/states";
+import { useMessages } from "@/i18n";
+import { common } from "@/i18n/common";
+import { ModelForm } from "./ModelForm";
+import { modelMessages } from "./modelMessages";
+import { useModels, type Slot } from "./queries";
+
+/** The tiers that lean on the default one. Nothing reads the speech tier, so it is not offered. */
+const optionalSlots = ["fast", "deep", "fallback"] as const;
+
+export function Models() {
+  const t = useMessages(modelMessages);
+  return (
+    <Stack gap="sm" maw={820}>
+      <Text size="sm" c="dimmed">
+        {t.intro}
+      </Text>
+      <QueryState query={useModels()}>
+        {(models) =>
+          (["default", ...optionalSlots] as const).map((slot) => (
+            <Tier key={slot} slot={slot} models={models} />
+          ))
+        }
+      </QueryState>
+    </Stack>
+  );
+}
+
+function Tier({ slot, models }: { slot: Slot; models: Schemas["ModelsView"] }) {
+  const t = useMessages(modelMessages);
+  const words = useMessages(common);
+  const { slug: tenant, key, can } = useTenant();
+  const [editing, { open, close }] = useDisclosure();
+  const { tiers, version } = models;
+  const model = tiers[slot];
+  const { name, hint } = t.slots[slot];
+  const isDefault = slot === "default";
+  const isLeanedOn = isDefault && optionalSlots.some((other) => tiers[other]);
+
+  return (
+    <Card component="section" aria-label={name} padding="md">
+      <Group gap="sm">
+        <Box flex="1 1 16rem" miw={0}>
+          <Title order={2} size="h3">
+            {name}
+          </Title>
+          <Text size="sm" c="dimmed">
+            {hint}
+          </Text>
+          <Text
+            size="sm"
+            mt={6}
+            fw={model ? 600 : undefined}
+            c={model ? undefined : "dimmed"}
+            style={{ overflowWrap: "anywhere" }}
+          >
+            {model ? `${t.providers[model.provider].label} · ${model.model}` : t.unset}
+          </Text>
+        </Box>
+        {can("settings_write") && (
+          <Group gap="xs">
+            {model && !isLeanedOn && (
+              <RemoveButton
+                label={words.remove}
+                question={t.removeQuestion(name)}
+                consequence={isDefault ? t.removeDefaultHint : t.removeHint}
+                remove={() =>
+                  api.DELETE("/api/tenants/{tenant}/models/{slot}", {
+                    params: { path: { tenant, slot }, query: { version } },
+                  })
+                }
+                invalidate={key("models")}
+              />
+            )}
+            <Button
+              variant={isDefault && !model ? "filled" : "default"}
+              disabled={!isDefault && !tiers.default}
+              onClick={open}
+            >
+              {model ? t.change : t.setUp}
+            </Button>
+          </Group>
+        )}
+      </Group>
+      <Modal opened={editing} onClose={close} title={t.dialogTitle(name)} size="lg">
+        <ModelForm slot={slot} models={models} onSaved={close} />
+      </Modal>
+    </Card>
+  );
+}
