@@ -147,3 +147,18 @@ async fn an_export_applies_again_as_no_change_whatever_its_texts() {
     let plan = owner.call("POST workspace/plan", json!({"workspace": file.document})).await.ok();
     assert_eq!(plan["differences"], json!([]), "{exported}");
 }
+
+#[tokio::test]
+async fn slips_that_are_hard_to_see_are_named() {
+    let app = App::start().await;
+    for (file, fix) in [
+        ("tenant: {slug: nova}\nvariables: {shared: {bolo: R$ 42,00}}", "put that value in quotes"),
+        ("```yaml\ntenant: {slug: nova}\n```", "remove the ```"),
+        ("tenant:\n  slug:\u{a0}nova", "no-break spaces"),
+        ("agents:\n\t- slug: nova", "not tabs"),
+        ("// Nova\n{\"tenant\": {\"slug\": \"nova\"}}", "starts with `#`"),
+    ] {
+        let error = format!("{:#}", app.apply(&[file]).await.err().unwrap());
+        assert!(error.contains(fix), "{error}");
+    }
+}

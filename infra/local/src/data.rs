@@ -58,9 +58,15 @@ pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(bytes)?;
         file.persist(path)?.sync_all()?;
-        #[cfg(unix)]
-        File::open(folder)?.sync_all()?;
-        Ok(())
+        sync_folder_of(path)
     };
     write().with_context(|| format!("writing {}", path.display()))
+}
+
+/// Makes a new file's name as durable as its content.
+pub fn sync_folder_of(path: &Path) -> Result<()> {
+    if cfg!(unix) {
+        File::open(path.parent().context("the path has no folder")?)?.sync_all()?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-use std::process::ExitCode;
+use std::{io::ErrorKind, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 use lastro::commands::{chat, serve, setup_link, workspace};
@@ -37,11 +37,14 @@ async fn main() -> ExitCode {
         Command::Export(options) => workspace::export(options).await,
         Command::SetupLink(options) => setup_link::run(options).await,
     };
-    outcome.map_or_else(
-        |error| {
+    match outcome {
+        // Output that goes to `head` is cut off, which is no failure.
+        Err(error)
+            if error.downcast_ref().is_none_or(|io: &std::io::Error| io.kind() != ErrorKind::BrokenPipe) =>
+        {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+        _ => ExitCode::SUCCESS,
+    }
 }

@@ -114,6 +114,7 @@ pub fn from_text(schema: &Value, text: &str) -> Result<Value> {
             let any = || number.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number);
             whole.ok().or_else(any).ok_or_else(|| invalid("a number, in digits only"))
         }
+        _ if present(schema)["format"].is_string() => Ok(text.trim().into()),
         _ => {
             let plain = |word: &str| word.to_lowercase().replace('_', "-");
             Ok(names(&present(schema)["enum"])

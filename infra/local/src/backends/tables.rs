@@ -1,12 +1,12 @@
 //! DynamoDB in a file. The SDK's requests go straight to dynoxide with no socket, because its server
 //! accepts any signature and would open every tenant's data to other programs on the machine.
 
-use std::{path::Path, sync::mpsc};
+use std::{fs::File, io, path::Path, sync::mpsc};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use aws_sdk_dynamodb::{
     Client, Config,
-    config::{BehaviorVersion, Credentials, Region, StalledStreamProtectionConfig, retry::RetryConfig},
+    config::{BehaviorVersion, Region, StalledStreamProtectionConfig, retry::RetryConfig},
 };
 use aws_smithy_runtime_api::client::{
     http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn},
@@ -18,9 +18,19 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use crate::template::Template;
+use crate::{data::sync_folder_of, template::Template};
 
-type Task = Box<dyn FnOnce(&Database) + Send>;
+/// Runs on the tables' thread, and returns how to answer its caller once its changes are on disk.
+type Run = Box<dyn FnOnce(&Database) -> Answer + Send>;
+type Answer = Box<dyn FnOnce(&io::Result<()>)>;
+
+struct Task {
+    run: Run,
+    writes: bool,
+}
+
+/// Bounds how long the first call of a batch waits for the last.
+const MAX_BATCH: usize = 64;
 
 /// dynoxide runs one call at a time and waits for the disk, so it has a thread of its own.
 #[derive(Debug, Clone)]
@@ -33,22 +43,39 @@ impl LocalTables {
         for (name, table) in template.of_type("AWS::DynamoDB::Table") {
             create(&database, name, table).with_context(|| format!("creating the table {name}"))?;
         }
-        let (sender, tasks) = mpsc::channel::<Task>();
-        std::thread::Builder::new()
-            .name("tables".into())
-            .spawn(move || tasks.iter().for_each(|task| task(&database)))?;
+        // This sets `synchronous = NORMAL`, which leaves the syncing of each commit to `serve`.
+        database.disable_bulk_loading()?;
+        let log = File::options()
+            .write(true)
+            .open(path.with_extension("sqlite-wal"))
+            .context("opening the tables' log")?;
+        sync_folder_of(path)?;
+        let (sender, tasks) = mpsc::channel();
+        std::thread::Builder::new().name("tables".into()).spawn(move || serve(&database, &log, &tasks))?;
         Ok(Self(sender))
     }
 
     /// DynamoDB does this by itself.
     pub async fn delete_expired(&self) -> Result<usize> {
-        Ok(self.run(Database::sweep_ttl).await??)
+        Ok(self.run(true, Database::sweep_ttl).await??)
     }
 
-    async fn run<T: Send + 'static>(&self, task: impl FnOnce(&Database) -> T + Send + 'static) -> Result<T> {
+    async fn run<T: Send + 'static>(
+        &self,
+        writes: bool,
+        task: impl FnOnce(&Database) -> T + Send + 'static,
+    ) -> Result<T> {
         let (sender, outcome) = oneshot::channel();
-        self.0.send(Box::new(|database| _ = sender.send(task(database)))).ok();
-        outcome.await.context("the tables' thread has stopped")
+        let run: Run = Box::new(|database| {
+            let value = task(database);
+            Box::new(|synced| {
+                _ = sender.send(
+                    synced.as_ref().map(|()| value).map_err(|error| anyhow!("syncing the tables: {error}")),
+                )
+            })
+        });
+        self.0.send(Task { run, writes }).ok();
+        outcome.await.context("the tables' thread has stopped")?
     }
 }
 
@@ -56,7 +83,8 @@ impl HttpConnector for LocalTables {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
         let tables = self.clone();
         HttpConnectorFuture::new(async move {
-            let answered = tables.run(move |database| dispatch(database, &request)).await;
+            let writes = !matches!(operation(&request), Some("GetItem" | "BatchGetItem" | "Query"));
+            let answered = tables.run(writes, move |database| dispatch(database, &request)).await;
             let (status, body) = match answered.map_err(|error| ConnectorError::io(error.into()))? {
                 Ok(body) => (200, body),
                 Err(error) => (error.status_code(), error.to_json()),
@@ -73,15 +101,37 @@ pub fn client(connector: SharedHttpConnector) -> Client {
         .http_client(http_client_fn(move |_, _| connector.clone()))
         .endpoint_url("http://tables.invalid")
         .region(Region::from_static("local"))
-        .credentials_provider(Credentials::new("local", "local", None, None, "local"))
+        .allow_no_auth()
         .retry_config(RetryConfig::disabled())
         .stalled_stream_protection(StalledStreamProtectionConfig::disabled());
     Client::from_conf(config.build())
 }
 
+/// Group commit. SQLite would wait for the disk after each write; here the calls that have gathered share
+/// one sync of its log. No call is answered before that, reads included, so nobody ever acts on a write
+/// that a power cut could undo.
+fn serve(database: &Database, log: &File, tasks: &mpsc::Receiver<Task>) {
+    let mut unsynced = false;
+    while let Ok(first) = tasks.recv() {
+        let mut answers = Vec::new();
+        for Task { run, writes } in [first].into_iter().chain(tasks.try_iter().take(MAX_BATCH)) {
+            let answer = run(database);
+            unsynced |= writes;
+            if unsynced { answers.push(answer) } else { answer(&Ok(())) }
+        }
+        let synced = if unsynced { log.sync_data() } else { Ok(()) };
+        unsynced = synced.is_err();
+        answers.into_iter().for_each(|answer| answer(&synced));
+    }
+}
+
+fn operation(request: &HttpRequest) -> Option<&str> {
+    request.headers().get("x-amz-target")?.rsplit('.').next()
+}
+
 fn dispatch(database: &Database, request: &HttpRequest) -> dynoxide::Result<String> {
     let body = request.body().bytes().unwrap_or_default();
-    match request.headers().get("x-amz-target").and_then(|target| target.rsplit('.').next()) {
+    match operation(request) {
         Some("GetItem") => answer(body, |request| database.get_item(request)),
         Some("BatchGetItem") => answer(body, |request| database.batch_get_item(request)),
         Some("Query") => answer(body, |request| database.query(request)),

@@ -1,6 +1,9 @@
 //! `lastro apply` and `lastro export`, which are clients of the API like any other.
 
-use std::path::PathBuf;
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result, anyhow, bail};
 use app::workspace::{Workspace, to_yaml};
@@ -51,24 +54,24 @@ pub async fn apply(options: Apply) -> Result<()> {
             |problem| if problem.field.is_some() { workspace.explain(problem) } else { refusal(problem) },
         )?;
     let differences = reply["differences"].as_array().context("the server's reply has no differences")?;
+    let mut out = stdout();
     for difference in differences {
-        let [field, before, after] = ["field", "before", "after"].map(|part| difference[part].as_str());
-        println!("{}", field.unwrap_or_default().escape_debug());
-        before.inspect(|before| println!("  - {before}"));
-        after.inspect(|after| println!("  + {after}"));
+        writeln!(out, "{}", difference["field"].as_str().unwrap_or_default().escape_debug())?;
+        for (sign, side) in [('-', "before"), ('+', "after")] {
+            difference[side].as_str().map_or(Ok(()), |value| writeln!(out, "  {sign} {value}"))?;
+        }
     }
-    match differences.len() {
-        0 => println!("Tenant {tenant}: unchanged."),
-        count if options.dry_run => println!("Tenant {tenant}: {count} to change. Nothing was applied."),
-        count => println!("Tenant {tenant}: {count} changed."),
-    }
-    Ok(())
+    Ok(match differences.len() {
+        0 => writeln!(out, "Tenant {tenant}: unchanged."),
+        count if options.dry_run => writeln!(out, "Tenant {tenant}: {count} to change. Nothing was applied."),
+        count => writeln!(out, "Tenant {tenant}: {count} changed."),
+    }?)
 }
 
 pub async fn export(options: Export) -> Result<()> {
     let (key, tenant) = api_key()?;
     let document = options.server.call(Method::GET, &format!("{tenant}/workspace"), &key, None).await?;
-    print!("{}", to_yaml(document.map_err(refusal)?)?);
+    write!(stdout(), "{}", to_yaml(document.map_err(refusal)?)?)?;
     Ok(())
 }
 

@@ -25,13 +25,29 @@ pub fn parse(text: &str, schema: &Value, env: Environment<'_>) -> anyhow::Result
         serde_saphyr::with_deserializer_from_str_with_options(text, options, |yaml| node.deserialize(yaml));
     let document = parsed.map_err(|error| {
         let State { path, problem } = state.into_inner();
-        let fix = "check the indentation, and put quotes around text that holds `: `, `#` or braces";
+        let fix = likely_fix(text);
         let problem = problem.unwrap_or_else(|| Problem::new(Code::Invalid, format!("{error}; {fix}")));
         anyhow!(path.iter().rev().fold(problem, |problem, parent| problem.within(parent)))
     })?;
     let document = document.unwrap_or_else(|| Map::new().into());
     schema::check(schema, &document)?;
     Ok(document)
+}
+
+/// The parser names a place. These are the usual reasons, which are hard to see there.
+fn likely_fix(text: &str) -> &'static str {
+    let any_line = |starts: &str| text.lines().any(|line| line.trim_start_matches(' ').starts_with(starts));
+    if text.trim_start().starts_with("```") {
+        "remove the ``` lines around the file"
+    } else if any_line("\t") && !text.trim_start().starts_with('{') {
+        "indent with spaces, not tabs"
+    } else if text.contains(":\u{a0}") || any_line("\u{a0}") {
+        "replace the no-break spaces, which come from copying a web page, with plain ones"
+    } else if any_line("//") {
+        "a comment starts with `#`, not `//`"
+    } else {
+        "check the indentation, and put quotes around text that holds `: `, `#` or braces"
+    }
 }
 
 /// Where the reader is, and why it stopped if the reason is ours and not the parser's.
@@ -113,6 +129,11 @@ impl<'de> Visitor<'de> for Node<'_> {
         while let Some(name) = map.next_key::<String>()? {
             let schema = schema::field(self.schema, &name).map_err(|problem| self.stop(problem))?;
             let value = self.below(name.clone(), || map.next_value_seed(Node { schema, ..self }))?;
+            if value.is_none() && has_own_names && name.starts_with(|c: char| c.is_ascii_digit()) {
+                let detail =
+                    "looks like the rest of the value before it, cut at a comma; put that value in quotes";
+                return Err(self.stop(Problem::at(Code::Invalid, &name, detail)));
+            }
             // A variable or a set with nothing in it is still there.
             let empty = || if schema::kind(schema) == "object" { Map::new().into() } else { "".into() };
             fields.extend(value.or_else(|| has_own_names.then(empty)).map(|value| (name, value)));
