@@ -4,7 +4,7 @@ import type { Schemas } from "@/api/client";
 import { useTenant } from "@/api/session";
 import { TextLink } from "@/components/links";
 import { Time } from "@/components/Time";
-import { useNamed, type Conversation } from "@/features/inbox/queries";
+import { useAgentNames, type Conversation } from "@/features/inbox/queries";
 import { useMessages } from "@/i18n";
 import { useFormat } from "@/i18n/format";
 import { ConversationLinks } from "./ConversationLinks";
@@ -22,7 +22,7 @@ export function ContactCard({ contact, current }: Props) {
   const format = useFormat();
   const { slug, can } = useTenant();
   const name = useContactName()(contact);
-  const agent = useNamed("agents").nameOf(current.agent);
+  const agent = useAgentNames().get(current.agent ?? "");
   const details = Object.entries(contact.details);
   const others = contact.conversations.filter((id) => id !== current.id);
   return (

@@ -1,7 +1,7 @@
 import { Group } from "@mantine/core";
 import { useTenant } from "@/api/session";
 import { TextLink } from "@/components/links";
-import { useNamed } from "@/features/inbox/queries";
+import { useChannelNames } from "@/features/inbox/queries";
 import { useMessages } from "@/i18n";
 import { messages } from "./messages";
 
@@ -9,7 +9,7 @@ import { messages } from "./messages";
 export function ConversationLinks({ ids }: { ids: string[] }) {
   const t = useMessages(messages);
   const { slug } = useTenant();
-  const { nameOf } = useNamed("channels");
+  const channels = useChannelNames();
   return (
     <Group gap="2px 12px">
       {ids.map((id, index) => (
@@ -20,7 +20,7 @@ export function ConversationLinks({ ids }: { ids: string[] }) {
           params={{ tenant: slug }}
           search={{ conversation: id }}
         >
-          {nameOf(id.slice(id.indexOf(".") + 1)) ??
+          {channels.get(id.slice(id.indexOf(".") + 1)) ??
             (ids.length > 1 ? t.numbered(index + 1) : t.openConversation)}
         </TextLink>
       ))}

@@ -13,7 +13,7 @@ import { SetupPointer } from "./SetupPointer";
 
 export function HomePage() {
   const t = useMessages(messages);
-  const { slug, name, key } = useTenant();
+  const { slug, key } = useTenant();
   const { days = 14 } = homeRoute.useSearch();
   const navigate = homeRoute.useNavigate();
   const figures = useQuery({
@@ -35,7 +35,7 @@ export function HomePage() {
 
   return (
     <>
-      <PageHeader title={t.title} description={t.description(name)} />
+      <PageHeader title={t.title} description={t.description} />
       <Stack gap="xl">
         <SetupPointer />
         <Attention />

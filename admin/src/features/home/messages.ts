@@ -3,7 +3,7 @@ import { defineMessages } from "@/i18n";
 export const messages = defineMessages({
   "pt-BR": {
     title: "Início",
-    description: (business: string) => `Como vai o atendimento de ${business}.`,
+    description: "Como vai o atendimento do seu negócio.",
     setup: {
       title: "Falta pouco para o seu agente atender",
       next: {
@@ -49,7 +49,7 @@ export const messages = defineMessages({
   },
   en: {
     title: "Home",
-    description: (business) => `How customer service is going at ${business}.`,
+    description: "How your customer service is going.",
     setup: {
       title: "Your agent is almost ready to answer",
       next: {

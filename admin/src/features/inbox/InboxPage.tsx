@@ -15,21 +15,28 @@ export function InboxPage() {
   const t = useMessages(messages);
   const [{ conversation, trace }, change] = useInboxSearch();
   useDocumentTitle(`${t.title} · Lastro`);
-  usePulse();
+  const pulse = usePulse();
   return (
-    <div className={classes.inbox} data-open={conversation ? true : undefined}>
-      <VisuallyHidden component="h1">{t.title}</VisuallyHidden>
-      <div className={classes.list}>
-        <ListPane />
-      </div>
-      <div className={classes.open}>
-        {conversation ? (
-          <ThreadPane key={conversation} id={conversation} />
-        ) : (
-          <EmptyState icon={MessagesSquare} {...t.pick} />
-        )}
+    <>
+      {(pulse.isError || pulse.isPaused) && (
+        <div role="status" className={classes.stale}>
+          {t.notUpdating}
+        </div>
+      )}
+      <div className={classes.inbox} data-open={conversation ? true : undefined}>
+        <VisuallyHidden component="h1">{t.title}</VisuallyHidden>
+        <div className={classes.list}>
+          <ListPane />
+        </div>
+        <div className={classes.open}>
+          {conversation ? (
+            <ThreadPane key={conversation} id={conversation} />
+          ) : (
+            <EmptyState icon={MessagesSquare} {...t.pick} />
+          )}
+        </div>
       </div>
       <TraceDrawer trace={trace ?? null} onClose={() => change({ trace: undefined })} />
-    </div>
+    </>
   );
 }

@@ -3,6 +3,7 @@ import { defineMessages, plural } from "@/i18n";
 export const messages = defineMessages({
   "pt-BR": {
     title: "Conversas",
+    notUpdating: "Sem conexão. As mensagens novas aparecem assim que ela voltar.",
     show: "Mostrar",
     views: { all: "Todas", needs_person: "Precisam de alguém", missed: "Perdidas", mine: "Minhas" },
     unreadOnly: "Só não lidas",
@@ -72,6 +73,7 @@ export const messages = defineMessages({
   },
   en: {
     title: "Inbox",
+    notUpdating: "No connection. New messages will show as soon as it is back.",
     show: "Show",
     views: { all: "All", needs_person: "Needs a person", missed: "Missed", mine: "Mine" },
     unreadOnly: "Unread only",

@@ -19,7 +19,7 @@ export function pace(whenActive = 3 * second): number {
 
 /**
  * The one request that an open tab repeats, and it stops while the tab is hidden. When it reports
- * a new message, every query under `key("conversations")` is fetched again.
+ * a change, every query under `key("conversations")` is fetched again.
  */
 export function usePulse() {
   const { slug, key } = useTenant();

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { useCursorList } from "@/api/queries";
 import { useTenant } from "@/api/session";
+import { usePulse } from "./pulse";
 import type { views } from "./routes";
 
 export type Conversation = Schemas["ConversationSummary"];
@@ -30,20 +31,28 @@ export function useConversations({ view = "all", channel, unread }: Filters) {
   });
 }
 
-/** A tenant's agents or channels, for their names. Staff may not list them, and get none. */
-export function useNamed(kind: "agents" | "channels") {
+/** Staff may not list agents, and get none. */
+export function useAgentNames() {
   const { slug, key, can } = useTenant();
   const { data } = useQuery({
-    queryKey: key(kind, { names: true }),
+    queryKey: key("agents", { names: true }),
     enabled: can("settings_read"),
     staleTime: 60_000,
-    queryFn: async ({ signal }): Promise<{ slug: string; name: string }[]> => {
-      const params = { path: { tenant: slug }, query: { limit: 100 } };
-      return (await unwrap(api.GET(`/api/tenants/{tenant}/${kind}`, { params, signal }))).items;
-    },
+    queryFn: ({ signal }) =>
+      unwrap(
+        api.GET("/api/tenants/{tenant}/agents", {
+          params: { path: { tenant: slug }, query: { limit: 100 } },
+          signal,
+        }),
+      ),
   });
-  return {
-    all: data,
-    nameOf: (wanted: string | null) => data?.find((item) => item.slug === wanted)?.name,
-  };
+  return namesOf(data?.items);
+}
+
+export function useChannelNames() {
+  return namesOf(usePulse().data?.channels);
+}
+
+function namesOf(items: { slug: string; name: string }[] = []) {
+  return new Map(items.map(({ slug, name }) => [slug, name]));
 }

@@ -4,7 +4,7 @@ import { X } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import { useTenant } from "@/api/session";
 import { useContactName } from "@/features/contacts/identity";
-import { useNamed } from "@/features/inbox/queries";
+import { useAgentNames } from "@/features/inbox/queries";
 import { useMessages } from "@/i18n";
 import { messages } from "./messages";
 import { useLogsSearch } from "./search";
@@ -14,7 +14,7 @@ const levels = ["warning", "error"] as const;
 export function LogFilters() {
   const t = useMessages(messages);
   const [search, change] = useLogsSearch();
-  const agents = Object.fromEntries(useNamed("agents").all?.map((a) => [a.slug, a.name]) ?? []);
+  const agents = Object.fromEntries(useAgentNames());
   // A deleted agent still has events.
   if (search.agent) agents[search.agent] ??= search.agent;
   return (

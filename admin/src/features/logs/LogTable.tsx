@@ -6,7 +6,7 @@ import { DataTable, type Column } from "@/components/DataTable";
 import { TextLink } from "@/components/links";
 import { Time } from "@/components/Time";
 import { labelled } from "@/features/inbox/labelled";
-import { useNamed } from "@/features/inbox/queries";
+import { useAgentNames, useChannelNames } from "@/features/inbox/queries";
 import { messages as traceMessages } from "@/features/inbox/trace/messages";
 import { vocabulary } from "@/features/inbox/vocabulary";
 import { useMessages } from "@/i18n";
@@ -20,17 +20,17 @@ const colors = { warning: "yellow", error: "red" };
 
 export function LogTable({ entries }: { entries: Entry[] }) {
   const t = useMessages(messages);
-  const agents = useNamed("agents");
-  const channels = useNamed("channels");
+  const agents = useAgentNames();
+  const channels = useChannelNames();
   const columns: Column<Entry>[] = [
     { header: t.event, cell: (entry) => <Event entry={entry} /> },
     { header: t.when, cell: ({ at }) => <Time at={at} as="precise" /> },
-    { header: t.agent, cell: ({ agent }) => agents.nameOf(agent) ?? agent },
+    { header: t.agent, cell: ({ agent }) => agent && (agents.get(agent) ?? agent) },
     {
       header: t.channel,
       hideOnPhone: true,
       cell: ({ channel }) =>
-        channels.nameOf(channel) ?? (channel === "playground" ? t.playground : channel),
+        channels.get(channel) ?? (channel === "playground" ? t.playground : channel),
     },
     {
       header: t.see,
@@ -48,7 +48,9 @@ function Event({ entry: { name, level, detail, millis } }: { entry: Entry }) {
   const known = name === "draft_dropped" ? endings : reasons;
   // Anything else is a provider's own error.
   const reason = detail && (labelled(known, detail) ?? labelled(verdicts, detail)?.title ?? detail);
-  const facts = [reason, millis !== null && t.after(format.duration(millis))].filter(Boolean);
+  // For a person's reply the time is only that of sending it.
+  const took = name !== "person_replied" && millis !== null && t.after(format.duration(millis));
+  const facts = [reason, took].filter(Boolean);
   return (
     <>
       <Group gap="2px 8px" fw={600}>

@@ -18,7 +18,9 @@ export function ConversationRow(props: { conversation: Conversation; selected?: 
   const { slug } = useTenant();
   const nameOf = useContactName();
   const { conversation, selected } = props;
-  const { id, preview, unread, attention, assignee, active_at } = conversation;
+  const { id, preview, unread, attention, assignee } = conversation;
+  // A missed message may have been written long before it reached us.
+  const at = conversation.missed && preview ? preview.at : conversation.active_at;
   const holder = assignee?.name ?? (!attention && conversation.paused_until && t.withPerson);
 
   const row = useRef<HTMLLIElement>(null);
@@ -40,7 +42,7 @@ export function ConversationRow(props: { conversation: Conversation; selected?: 
         <div className={classes.lines}>
           <div className={classes.line}>
             <bdi className={classes.name}>{nameOf(conversation)}</bdi>
-            {active_at && <Time at={active_at} />}
+            {at && <Time at={at} />}
           </div>
           <div className={classes.line}>
             {preview?.ours && <Reply size={14} role="img" aria-label={t.ours} />}

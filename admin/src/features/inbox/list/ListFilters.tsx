@@ -1,7 +1,7 @@
 import { Checkbox, Group, NativeSelect, UnstyledButton } from "@mantine/core";
 import { useMessages } from "@/i18n";
 import { messages } from "../messages";
-import { useConversations, useNamed } from "../queries";
+import { useChannelNames } from "../queries";
 import { views } from "../routes";
 import { useInboxSearch } from "../search";
 import classes from "./List.module.css";
@@ -45,11 +45,9 @@ export function ListFilters() {
   );
 }
 
-/** Staff may not list channels, so the latest conversations supply them too. */
 function useChannelOptions(selected: string | undefined) {
-  const listed = useNamed("channels").all ?? [];
-  const seen = useConversations({}).data?.map(({ channel }) => channel) ?? [];
-  const names = new Map([...listed, ...seen].map(({ slug, name }) => [slug, name]));
+  const names = useChannelNames();
+  // A removed channel still has conversations.
   if (selected && !names.has(selected)) names.set(selected, selected);
   return [...names].map(([value, label]) => ({ value, label }));
 }

@@ -1,5 +1,6 @@
 import { Clock } from "lucide-react";
 import { Fragment, type ReactNode, type Ref } from "react";
+import type { Schemas } from "@/api/client";
 import { ChatBubble } from "@/components/ChatBubble";
 import { useMessages } from "@/i18n";
 import { useFormat } from "@/i18n/format";
@@ -35,21 +36,31 @@ export function MessageList({ ref, id, thread, earlier }: Props) {
             <MessageBubble id={id} message={message} />
           </Fragment>
         ))}
-        {pending.map(({ author_name, text }, index) => (
-          <ChatBubble
-            key={index}
-            side="right"
-            author={author_name}
-            text={text}
-            footer={
-              <>
-                <Clock size={13} /> {t.sending}
-              </>
-            }
-          />
-        ))}
+        {pending
+          .filter((reply) => !hasLeft(reply, thread))
+          .map(({ author_name, text }, index) => (
+            <ChatBubble
+              key={index}
+              side="right"
+              author={author_name}
+              text={text}
+              footer={
+                <>
+                  <Clock size={13} /> {t.sending}
+                </>
+              }
+            />
+          ))}
         {answering && pending.length === 0 && <div className={classes.typing}>{t.answering}</div>}
       </div>
     </div>
+  );
+}
+
+/** A reply can go out between the reading of the conversation and that of its messages. */
+function hasLeft(reply: Schemas["PendingReply"], thread: Thread): boolean {
+  return thread.messages.some(
+    ({ author, text, at }) =>
+      author === "staff" && text === reply.text && Date.parse(at) >= Date.parse(reply.at),
   );
 }

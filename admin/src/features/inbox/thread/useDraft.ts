@@ -24,7 +24,7 @@ export function useDraft(id: string) {
     draft: useSyncExternalStore(subscribe, read),
     edit,
     /** Puts back what could not be sent, ahead of anything typed since. */
-    restore(unsent: Draft) {
+    restore: (unsent: Draft) => {
       const { text, mode } = read();
       if (!text) return edit(unsent);
       // If either text is private, the two together stay private.
