@@ -1,12 +1,95 @@
-import { defineMessages } from "@/i18n";
+import { defineMessages, plural } from "@/i18n";
 
 export const messages = defineMessages({
   "pt-BR": {
     title: "Agentes",
-    agentTitle: "Agente",
+    description: "Quem atende seus clientes no WhatsApp.",
+    empty: "Crie seu primeiro agente",
+    emptyHint: "Comece por um modelo pronto e ajuste o texto ao seu negócio.",
+    newAgent: "Novo agente",
+    columns: { state: "Estado", channels: "Atende em", version: "Versão" },
+    on: "Ligado",
+    off: "Desligado",
+    switchLabel: (name: string) => `${name}: ligado`,
+    switchedOn: "Agente ligado. Já está respondendo.",
+    switchedOff: "Agente desligado. Ele não responde até você ligá-lo de novo.",
+    noChannel: "Nenhum número",
+    version: (number: number) => `Versão ${number}`,
+    hasDraft: "Rascunho não publicado",
+    unfilled: (count: number) => plural(count, "# variável sem valor", "# variáveis sem valor"),
+    menu: (name: string) => `Ações de ${name}`,
+    test: "Testar",
+    deleteTitle: (name: string) => `Excluir “${name}”?`,
+    deleteHint:
+      "As instruções, as variáveis e o histórico de versões serão apagados. Não dá para desfazer.",
+    deleted: "Agente excluído",
+    toChannels: "Ver canais",
+    startFrom: "Começar com",
+    blank: "Em branco",
+    blankHint: "Você escreve tudo",
+    starterHints: new Map([
+      ["shop", "Produtos, entrega e pagamento"],
+      ["clinic", "Especialidades, convênios e horários"],
+      ["courses", "Cursos, matrícula e acesso"],
+      ["services", "Orçamentos e visitas"],
+    ]),
+    name: "Nome do agente",
+    copy: "Copiar um agente",
+    copyHint:
+      "A cópia leva a versão publicada e as variáveis que ela usa. Conversas e chaves ficam onde estão.",
+    copyFrom: "Do negócio",
+    copyAgent: "Agente",
+    nothingToCopy: "Este negócio não tem agentes.",
+    errors: {
+      in_use:
+        "Este agente atende um número de WhatsApp. Antes de excluí-lo, escolha outro agente para esse número.",
+      limit_reached: "Você chegou ao limite de agentes. Exclua um para criar outro.",
+    },
   },
   en: {
     title: "Agents",
-    agentTitle: "Agent",
+    description: "Who answers your customers on WhatsApp.",
+    empty: "Create your first agent",
+    emptyHint: "Start from a ready-made one and fit its text to your business.",
+    newAgent: "New agent",
+    columns: { state: "State", channels: "Answers on", version: "Version" },
+    on: "On",
+    off: "Off",
+    switchLabel: (name: string) => `${name}: on`,
+    switchedOn: "The agent is on, and answering already.",
+    switchedOff: "The agent is off. It will not answer until you switch it on again.",
+    noChannel: "No number",
+    version: (number: number) => `Version ${number}`,
+    hasDraft: "Unpublished draft",
+    unfilled: (count: number) =>
+      plural(count, "# variable with no value", "# variables with no value"),
+    menu: (name: string) => `Actions for ${name}`,
+    test: "Try",
+    deleteTitle: (name: string) => `Delete “${name}”?`,
+    deleteHint:
+      "Its instructions, variables and version history will be erased. This cannot be undone.",
+    deleted: "Agent deleted",
+    toChannels: "See channels",
+    startFrom: "Start from",
+    blank: "Blank",
+    blankHint: "You write it all",
+    starterHints: new Map([
+      ["shop", "Products, delivery and payment"],
+      ["clinic", "Specialties, insurance and hours"],
+      ["courses", "Courses, enrolment and access"],
+      ["services", "Quotes and visits"],
+    ]),
+    name: "Agent's name",
+    copy: "Copy an agent",
+    copyHint:
+      "The copy takes the published version and the variables that it uses. Conversations and keys stay behind.",
+    copyFrom: "From the business",
+    copyAgent: "Agent",
+    nothingToCopy: "This business has no agents.",
+    errors: {
+      in_use:
+        "This agent answers a WhatsApp number. Give that number another agent before deleting it.",
+      limit_reached: "You have reached the limit of agents. Delete one to create another.",
+    },
   },
 });

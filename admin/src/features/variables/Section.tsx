@@ -1,0 +1,34 @@
+import { Box, Card, Group, Stack, Text, Title } from "@mantine/core";
+import type { ReactNode } from "react";
+
+interface Props {
+  title: string;
+  description?: ReactNode;
+  badge?: ReactNode;
+  order?: 2 | 3;
+  children: ReactNode;
+}
+
+/** A titled card of a settings page. */
+export function Section({ title, description, badge, order = 2, children }: Props) {
+  return (
+    <Card component="section" aria-label={title} padding="md" style={{ overflow: "visible" }}>
+      <Stack gap="md">
+        <Box>
+          <Group gap="xs">
+            <Title order={order} size="h3" style={{ overflowWrap: "anywhere" }}>
+              {title}
+            </Title>
+            {badge}
+          </Group>
+          {description && (
+            <Text size="sm" c="dimmed" mt={2}>
+              {description}
+            </Text>
+          )}
+        </Box>
+        {children}
+      </Stack>
+    </Card>
+  );
+}
