@@ -1,5 +1,11 @@
-import { Radio, SimpleGrid, type RadioGroupProps, type SimpleGridProps } from "@mantine/core";
-import { ChoiceCard } from "@/features/agents/ChoiceCard";
+import {
+  Group,
+  Radio,
+  SimpleGrid,
+  Text,
+  type RadioGroupProps,
+  type SimpleGridProps,
+} from "@mantine/core";
 
 interface Props extends Omit<RadioGroupProps, "children"> {
   options: { value: string; label: string; description?: string }[];
@@ -12,7 +18,19 @@ export function RadioCards({ options, cols, ...group }: Props) {
     <Radio.Group {...group}>
       <SimpleGrid cols={cols} spacing="xs" mt={6}>
         {options.map(({ value, label, description }) => (
-          <ChoiceCard key={value} value={value} label={label} hint={description} />
+          <Radio.Card key={value} value={value} p="sm" display="flex">
+            <Group wrap="nowrap" align="flex-start" gap="xs">
+              <Radio.Indicator size="xs" mt={2} />
+              <div>
+                <Text size="sm" fw={600}>
+                  {label}
+                </Text>
+                <Text size="xs" c="dimmed">
+                  {description}
+                </Text>
+              </div>
+            </Group>
+          </Radio.Card>
         ))}
       </SimpleGrid>
     </Radio.Group>

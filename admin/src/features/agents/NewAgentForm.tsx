@@ -1,14 +1,14 @@
-import { Button, Group, Radio, SimpleGrid, Stack, TextInput } from "@mantine/core";
+import { Button, Group, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty, useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import { errorMessages } from "@/api/messages";
 import { useApiMutation } from "@/api/mutation";
 import { useTenant } from "@/api/session";
+import { RadioCards } from "@/components/RadioCards";
 import { QueryState } from "@/components/states";
 import { useMessages } from "@/i18n";
 import { common } from "@/i18n/common";
-import { ChoiceCard } from "./ChoiceCard";
 import { messages } from "./messages";
 import type { Agent } from "./queries";
 
@@ -53,14 +53,19 @@ export function NewAgentForm({ onCreated }: { onCreated: (agent: Agent) => unkno
         />
         <QueryState query={starters}>
           {(list) => (
-            <Radio.Group label={t.startFrom} {...form.getInputProps("starter")}>
-              <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs" mt={6}>
-                <ChoiceCard value="blank" label={t.blank} hint={t.blankHint} />
-                {list.map(({ id, name }) => (
-                  <ChoiceCard key={id} value={id} label={name} hint={t.starterHints.get(id)} />
-                ))}
-              </SimpleGrid>
-            </Radio.Group>
+            <RadioCards
+              label={t.startFrom}
+              cols={{ base: 1, xs: 2 }}
+              options={[
+                { value: "blank", label: t.blank, description: t.blankHint },
+                ...list.map(({ id, name }) => ({
+                  value: id,
+                  label: name,
+                  description: t.starterHints.get(id),
+                })),
+              ]}
+              {...form.getInputProps("starter")}
+            />
           )}
         </QueryState>
         <Group justify="flex-end">

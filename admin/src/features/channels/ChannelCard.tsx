@@ -16,6 +16,7 @@ const colors = {
   connected: "green",
   connecting: "yellow",
   disconnected: "red",
+  elsewhere: "yellow",
   checking: "gray",
   unknown: "yellow",
 };
@@ -27,7 +28,9 @@ export function ChannelCard({ channel }: { channel: Channel }) {
   const agent = useAgents().data?.find(({ slug }) => slug === channel.agent);
   const simulated = channel.provider === "simulator";
   const { data: live, error, refetch } = useLiveState(channel, 60_000);
-  const state = error ? "unknown" : (live?.state ?? channel.connection?.state ?? "checking");
+  const reported = live?.state ?? channel.connection?.state ?? "checking";
+  const elsewhere = reported === "connected" && live?.receiving === false;
+  const state = error ? "unknown" : elsewhere ? "elsewhere" : reported;
 
   // The pulse hears of a change long before the next slow poll would.
   const alerted = usePulse().data?.disconnected.some(({ slug }) => slug === channel.slug) ?? false;
@@ -63,6 +66,7 @@ export function ChannelCard({ channel }: { channel: Channel }) {
             {t.agentOff}
           </Text>
         )}
+        {elsewhere && <Text size="sm">{t.elsewhere}</Text>}
         {channel.shadow && <Text size="sm">{t.shadowNow}</Text>}
         <ProviderError channel={channel} error={error} />
         <LoopbackWarning channel={channel} publicUrl={live?.public_url} />
@@ -75,7 +79,7 @@ export function ChannelCard({ channel }: { channel: Channel }) {
                 params={{ tenant }}
                 search={{ connect: channel.slug }}
                 size="xs"
-                variant={state === "disconnected" || state === "connecting" ? "filled" : "default"}
+                variant={state === "connected" || state === "checking" ? "default" : "filled"}
               >
                 {channel.provider === "meta" ? t.metaSetUp : t.reconnect}
               </ButtonLink>

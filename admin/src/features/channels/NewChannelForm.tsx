@@ -3,7 +3,6 @@ import {
   Checkbox,
   Group,
   NativeSelect,
-  Radio,
   SimpleGrid,
   Stack,
   Switch,
@@ -15,7 +14,7 @@ import { ApiError } from "@/api/errors";
 import { errorMessages } from "@/api/messages";
 import { useApiMutation } from "@/api/mutation";
 import { useTenant } from "@/api/session";
-import { ChoiceCard } from "@/features/agents/ChoiceCard";
+import { RadioCards } from "@/components/RadioCards";
 import type { AgentSummary } from "@/features/agents/queries";
 import { useMessages } from "@/i18n";
 import { AccountFields, accountFields, blankAccount, filledIn } from "./AccountFields";
@@ -81,7 +80,13 @@ export function NewChannelForm({ agents, agent, onAdded }: Props) {
   return (
     <form onSubmit={submit}>
       <Stack>
-        <Radio.Group
+        <RadioCards
+          cols={{ base: 1, xs: 3 }}
+          options={providers.map((value) => ({
+            value,
+            label: words.providers[value],
+            description: t.providerHints[value],
+          }))}
           label={t.provider}
           value={provider}
           onChange={(value) => {
@@ -90,18 +95,7 @@ export function NewChannelForm({ agents, agent, onAdded }: Props) {
             form.setValues(blankAccount);
             form.clearErrors();
           }}
-        >
-          <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs" mt={6}>
-            {providers.map((value) => (
-              <ChoiceCard
-                key={value}
-                value={value}
-                label={words.providers[value]}
-                hint={t.providerHints[value]}
-              />
-            ))}
-          </SimpleGrid>
-        </Radio.Group>
+        />
         {provider !== "meta" && (
           <Checkbox
             label={t.existing}

@@ -16,7 +16,7 @@ import { useLanguage, useMessages } from "@/i18n";
 import { useFormat } from "@/i18n/format";
 import { messages } from "./messages";
 import { useChangeVariables, type Variables } from "./queries";
-import { Section } from "./Section";
+import { Panel } from "./Panel";
 import { momentIn } from "./zonedTime";
 
 export function InForce({ variables }: { variables: Variables }) {
@@ -25,7 +25,7 @@ export function InForce({ variables }: { variables: Variables }) {
   const change = useChangeVariables(variables, t.switched);
   const { active_set: set, switches } = variables;
   return (
-    <Section title={t.inForce}>
+    <Panel title={t.inForce}>
       <Group gap="xs" wrap="nowrap">
         <ThemeIcon variant="light" color={set ? "green" : "gray"} size="lg">
           <Layers size={18} />
@@ -41,7 +41,7 @@ export function InForce({ variables }: { variables: Variables }) {
           {t.backToNormal}
         </Button>
       )}
-    </Section>
+    </Panel>
   );
 }
 
@@ -54,7 +54,7 @@ export function Schedule({ variables, now }: { variables: Variables; now: number
   const hasSets = Object.keys(variables.sets).length > 0;
 
   return (
-    <Section
+    <Panel
       title={t.schedule}
       description={
         upcoming.length === 0 && (hasSets || !canWrite ? t.nothingScheduled : t.needsSet)
@@ -91,7 +91,7 @@ export function Schedule({ variables, now }: { variables: Variables; now: number
       {canWrite && hasSets && (
         <NewSwitch key={Object.keys(variables.sets).join()} variables={variables} />
       )}
-    </Section>
+    </Panel>
   );
 }
 

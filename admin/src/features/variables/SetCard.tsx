@@ -7,7 +7,7 @@ import { common } from "@/i18n/common";
 import { editorMessages } from "./editorMessages";
 import { messages } from "./messages";
 import { useChangeVariables, type Values, type Variables } from "./queries";
-import { Section } from "./Section";
+import { Panel } from "./Panel";
 import { useEdits } from "./useEdits";
 import { ValuesEditor } from "./ValuesEditor";
 
@@ -44,7 +44,7 @@ export function SetCard({
   }
 
   return (
-    <Section order={3} title={name} badge={active && <Badge color="green">{t.inForce}</Badge>}>
+    <Panel order={3} title={name} badge={active && <Badge color="green">{t.inForce}</Badge>}>
       <ValuesEditor
         stored={stored}
         edits={edits}
@@ -112,6 +112,6 @@ export function SetCard({
       >
         {t.deleteHint} {active && t.deleteActive}
       </ConfirmDialog>
-    </Section>
+    </Panel>
   );
 }

@@ -15,7 +15,7 @@ import {
   type Variables,
 } from "./queries";
 import { InForce, Schedule } from "./Schedule";
-import { Section } from "./Section";
+import { Panel } from "./Panel";
 import { SetCard } from "./SetCard";
 import { useEdits } from "./useEdits";
 import { ValuesEditor } from "./ValuesEditor";
@@ -66,7 +66,7 @@ function Shared({ variables }: { variables: Variables }) {
   const change = useChangeVariables(variables, useMessages(editorMessages).applied);
   const unfilled = useAgents().data?.flatMap((agent) => agent.unfilled);
   return (
-    <Section title={t.shared} description={t.sharedHint}>
+    <Panel title={t.shared} description={t.sharedHint}>
       <ValuesEditor
         stored={variables.shared}
         edits={edits}
@@ -75,6 +75,6 @@ function Shared({ variables }: { variables: Variables }) {
         saving={change.isPending}
         onSave={(shared) => change.mutate({ shared, onSaved: (next) => edits.saved(next.shared) })}
       />
-    </Section>
+    </Panel>
   );
 }

@@ -23,10 +23,11 @@ export function useEdits<Values extends object>(name: string, stored: Values) {
   );
   const edits = all.filter(({ field, value }) => !same(value, read(stored, field)));
 
+  const toKeep = edits.length > 0 ? JSON.stringify(edits) : undefined;
   useEffect(() => {
-    if (all.length > 0) localStorage.setItem(key, JSON.stringify(all));
+    if (toKeep) localStorage.setItem(key, toKeep);
     else localStorage.removeItem(key);
-  }, [key, all]);
+  }, [key, toKeep]);
 
   const changes = Object.fromEntries(edits.map(({ field, value }) => [field, value]));
   const conflicts = edits.filter(({ field, base }) => !same(base, read(stored, field)));

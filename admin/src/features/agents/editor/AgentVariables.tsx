@@ -6,7 +6,7 @@ import { TextLink } from "@/components/links";
 import { editorMessages } from "@/features/variables/editorMessages";
 import { placeholder } from "@/features/variables/placeholders";
 import type { Values } from "@/features/variables/queries";
-import { Section } from "@/features/variables/Section";
+import { Panel } from "@/features/variables/Panel";
 import { ValuesEditor } from "@/features/variables/ValuesEditor";
 import { useMessages } from "@/i18n";
 import { useAgentWrites } from "../queries";
@@ -35,7 +35,7 @@ export function AgentVariables({ editor }: { editor: Editor }) {
   const inherited = [...editor.inForce].filter(([name]) => typeof edits.values[name] !== "string");
 
   return (
-    <Section
+    <Panel
       title={t.variables}
       description={t.variablesHint}
       badge={
@@ -67,6 +67,6 @@ export function AgentVariables({ editor }: { editor: Editor }) {
           ))}
         </Stack>
       )}
-    </Section>
+    </Panel>
   );
 }

@@ -1,8 +1,8 @@
-import { NumberInput, Radio, SimpleGrid, Stack, Switch } from "@mantine/core";
+import { NumberInput, Stack, Switch } from "@mantine/core";
 import { useState } from "react";
-import { Section } from "@/features/variables/Section";
+import { RadioCards } from "@/components/RadioCards";
+import { Panel } from "@/features/variables/Panel";
 import { useLanguage, useMessages } from "@/i18n";
-import { ChoiceCard } from "../ChoiceCard";
 import { messages } from "./messages";
 import type { Editor } from "./useEditor";
 
@@ -20,21 +20,21 @@ export function BehaviourTab({ editor }: { editor: Editor }) {
   const { spec, set, readOnly } = editor;
   return (
     <Stack maw="48rem">
-      <Section title={t.fields.tier} description={t.hints.tier}>
-        <Radio.Group
+      <Panel title={t.fields.tier} description={t.hints.tier}>
+        <RadioCards
+          cols={{ base: 1, xs: 3 }}
+          options={tiers.map((value) => ({
+            value,
+            label: t.tiers[value],
+            description: t.tierHints[value],
+          }))}
           aria-label={t.fields.tier}
           readOnly={readOnly}
           value={spec.tier}
           onChange={(value) => set("tier", tiers.find((tier) => tier === value) ?? spec.tier)}
-        >
-          <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs">
-            {tiers.map((tier) => (
-              <ChoiceCard key={tier} value={tier} label={t.tiers[tier]} hint={t.tierHints[tier]} />
-            ))}
-          </SimpleGrid>
-        </Radio.Group>
-      </Section>
-      <Section title={t.timing}>
+        />
+      </Panel>
+      <Panel title={t.timing}>
         <NumberField editor={editor} field="debounce_seconds" />
         {(["early_start", "pacing"] as const).map((field) => (
           <Switch
@@ -47,12 +47,12 @@ export function BehaviourTab({ editor }: { editor: Editor }) {
           />
         ))}
         <NumberField editor={editor} field="pause_hours" />
-      </Section>
-      <Section title={t.limits} description={t.limitsHint}>
+      </Panel>
+      <Panel title={t.limits} description={t.limitsHint}>
         <NumberField editor={editor} field="tool_rounds" />
         <NumberField editor={editor} field="history_tokens" />
         <NumberField editor={editor} field="output_tokens" />
-      </Section>
+      </Panel>
     </Stack>
   );
 }

@@ -1,6 +1,6 @@
 import { ActionIcon, Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { Plus, X } from "lucide-react";
-import { Section } from "@/features/variables/Section";
+import { Panel } from "@/features/variables/Panel";
 import { useMessages } from "@/i18n";
 import { messages } from "./messages";
 import { Unfilled } from "./Unfilled";
@@ -11,7 +11,7 @@ export function FaqEditor({ editor }: { editor: Editor }) {
   const { set, readOnly, errorAt } = editor;
   const { faq } = editor.spec;
   return (
-    <Section title={t.fields.faq} description={t.hints.faq}>
+    <Panel title={t.fields.faq} description={t.hints.faq}>
       {faq.map((entry, index) => (
         <Group key={index} align="flex-start" gap="xs" wrap="nowrap">
           <Stack gap={4} flex={1} miw={0}>
@@ -60,6 +60,6 @@ export function FaqEditor({ editor }: { editor: Editor }) {
           </Button>
         </Group>
       )}
-    </Section>
+    </Panel>
   );
 }

@@ -1,5 +1,5 @@
 import { Grid, Stack, Textarea, TextInput } from "@mantine/core";
-import { Section } from "@/features/variables/Section";
+import { Panel } from "@/features/variables/Panel";
 import { useMessages } from "@/i18n";
 import { AgentVariables } from "./AgentVariables";
 import { FaqEditor } from "./FaqEditor";
@@ -14,7 +14,7 @@ export function TextsTab({ editor }: { editor: Editor }) {
     <Grid gap="md">
       <Grid.Col span={{ base: 12, lg: 8 }}>
         <Stack>
-          <Section title={t.identity}>
+          <Panel title={t.identity}>
             <TextInput
               label={t.fields.name}
               maw="20rem"
@@ -51,7 +51,7 @@ export function TextsTab({ editor }: { editor: Editor }) {
               />
               <Unfilled editor={editor} texts={[spec.fallback_text ?? ""]} />
             </div>
-          </Section>
+          </Panel>
           <FaqEditor editor={editor} />
         </Stack>
       </Grid.Col>

@@ -9,8 +9,8 @@ interface Props {
   children: ReactNode;
 }
 
-/** A titled card of a settings page. */
-export function Section({ title, description, badge, order = 2, children }: Props) {
+/** A compact card for a page with many, named so that a screen reader can jump between them. */
+export function Panel({ title, description, badge, order = 2, children }: Props) {
   return (
     <Card component="section" aria-label={title} padding="md" style={{ overflow: "visible" }}>
       <Stack gap="md">
