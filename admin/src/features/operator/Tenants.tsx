@@ -1,4 +1,4 @@
-import { ActionIcon, Menu } from "@mantine/core";
+import { ActionIcon, Badge, Group, Menu } from "@mantine/core";
 import { Ellipsis, Store } from "lucide-react";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
@@ -9,7 +9,7 @@ import { EmptyState } from "@/components/states";
 import { useMessages } from "@/i18n";
 import { common } from "@/i18n/common";
 import { messages } from "./messages";
-import { useTenants } from "./queries";
+import { demoTenant, useTenants } from "./queries";
 import { SaveTemplateDialog } from "./SaveTemplateDialog";
 
 export function Tenants({ onInvite }: { onInvite: (tenant: Schemas["TenantSummary"]) => void }) {
@@ -31,15 +31,18 @@ export function Tenants({ onInvite }: { onInvite: (tenant: Schemas["TenantSummar
             header: t.business,
             // Loading a tenant on hover would leave a visit in its audit.
             cell: ({ slug, name }) => (
-              <TextLink
-                to="/t/$tenant"
-                params={{ tenant: slug }}
-                preload={false}
-                size="sm"
-                fw={600}
-              >
-                {name}
-              </TextLink>
+              <Group gap="xs">
+                <TextLink
+                  to="/t/$tenant"
+                  params={{ tenant: slug }}
+                  preload={false}
+                  size="sm"
+                  fw={600}
+                >
+                  {name}
+                </TextLink>
+                {slug === demoTenant && <Badge color="gray">{t.sample}</Badge>}
+              </Group>
             ),
           },
           { header: t.yourAccess, cell: ({ slug }) => own.get(slug) ?? t.asOperator },
