@@ -1,16 +1,12 @@
-import { Drawer, Stack } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
-import { api, unwrap, type Schemas } from "@/api/client";
-import { hasStatus } from "@/api/errors";
-import { useTenant } from "@/api/session";
-import { EmptyState, QueryState } from "@/components/states";
+import { Drawer } from "@mantine/core";
+import { lazy, Suspense } from "react";
+import type { Schemas } from "@/api/client";
+import { LoadingState } from "@/components/states";
 import { useMessages } from "@/i18n";
-import { pace } from "./pulse";
-import { PromptParts, Stages, Usage } from "./trace/Measures";
-import { messages } from "./trace/messages";
-import { Steps } from "./trace/Steps";
-import { Verdict } from "./trace/Verdict";
+import { vocabulary } from "./vocabulary";
+
+// The inbox is the first page that staff load, so this waits until someone asks for it.
+const Trace = lazy(async () => ({ default: (await import("./trace/Trace")).Trace }));
 
 interface Props {
   trace: Schemas["TraceLink"] | null;
@@ -19,41 +15,10 @@ interface Props {
 
 /** Why an agent replied as it did. */
 export function TraceDrawer({ trace, onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(vocabulary);
   return (
-    <Drawer opened={trace !== null} onClose={onClose} position="right" size={520} title={t.title}>
-      {trace && <Trace {...trace} />}
+    <Drawer opened={trace !== null} onClose={onClose} position="right" size={520} title={t.trace}>
+      <Suspense fallback={<LoadingState />}>{trace && <Trace {...trace} />}</Suspense>
     </Drawer>
-  );
-}
-
-function Trace({ conversation, turn }: Schemas["TraceLink"]) {
-  const t = useMessages(messages);
-  const { slug, key } = useTenant();
-  const query = useQuery({
-    queryKey: key("traces", conversation, turn),
-    queryFn: ({ signal }) =>
-      unwrap(
-        api.GET("/api/tenants/{tenant}/conversations/{conversation}/turns/{turn}", {
-          params: { path: { tenant: slug, conversation, turn } },
-          signal,
-        }),
-      ),
-    refetchInterval: ({ state }) => state.data?.ending === null && pace(),
-  });
-  if (hasStatus(query.error, 404))
-    return <EmptyState order={3} icon={SearchX} color="gray" {...t.missing} />;
-  return (
-    <QueryState query={query}>
-      {(trace) => (
-        <Stack gap="xl" pb="lg">
-          <Verdict trace={trace} />
-          <Steps steps={trace.steps} />
-          <Stages stages={trace.stages} />
-          <PromptParts parts={trace.prompt} />
-          <Usage usage={trace.usage} microUsd={trace.cost_micro_usd} />
-        </Stack>
-      )}
-    </QueryState>
   );
 }

@@ -1,8 +1,9 @@
 import { defineMessages } from "@/i18n";
 
-/** Short labels that the list, the thread, the logs and the home page share. */
+/** Short labels that the list, the thread and the logs share. */
 export const vocabulary = defineMessages({
   "pt-BR": {
+    trace: "Por que esta resposta",
     reasons: {
       requested: "O agente pediu ajuda",
       no_answer: "O agente ficou sem resposta",
@@ -31,6 +32,7 @@ export const vocabulary = defineMessages({
     },
   },
   en: {
+    trace: "Why this reply",
     reasons: {
       requested: "The agent asked for help",
       no_answer: "The agent had no answer",

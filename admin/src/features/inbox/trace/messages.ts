@@ -2,7 +2,6 @@ import { defineMessages, plural } from "@/i18n";
 
 export const messages = defineMessages({
   "pt-BR": {
-    title: "Por que esta resposta",
     missing: {
       title: "Não há registro desta resposta",
       description: "Ela pode ser antiga demais, ou não ter passado pela IA.",
@@ -94,7 +93,6 @@ export const messages = defineMessages({
     unknownCost: "Desconhecido",
   },
   en: {
-    title: "Why this reply",
     missing: {
       title: "There is no record of this reply",
       description: "It may be too old, or the AI may have had no part in it.",

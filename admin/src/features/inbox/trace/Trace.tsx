@@ -1,0 +1,44 @@
+import { Stack } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import { api, unwrap, type Schemas } from "@/api/client";
+import { hasStatus } from "@/api/errors";
+import { useTenant } from "@/api/session";
+import { EmptyState, QueryState } from "@/components/states";
+import { useMessages } from "@/i18n";
+import { pace } from "../pulse";
+import { PromptParts, Stages, Usage } from "./Measures";
+import { messages } from "./messages";
+import { Steps } from "./Steps";
+import { Verdict } from "./Verdict";
+
+export function Trace({ conversation, turn }: Schemas["TraceLink"]) {
+  const t = useMessages(messages);
+  const { slug, key } = useTenant();
+  const query = useQuery({
+    queryKey: key("traces", conversation, turn),
+    queryFn: ({ signal }) =>
+      unwrap(
+        api.GET("/api/tenants/{tenant}/conversations/{conversation}/turns/{turn}", {
+          params: { path: { tenant: slug, conversation, turn } },
+          signal,
+        }),
+      ),
+    refetchInterval: ({ state }) => state.data?.ending === null && pace(),
+  });
+  if (hasStatus(query.error, 404))
+    return <EmptyState order={3} icon={SearchX} color="gray" {...t.missing} />;
+  return (
+    <QueryState query={query}>
+      {(trace) => (
+        <Stack gap="xl" pb="lg">
+          <Verdict trace={trace} />
+          <Steps steps={trace.steps} />
+          <Stages stages={trace.stages} />
+          <PromptParts parts={trace.prompt} />
+          <Usage usage={trace.usage} microUsd={trace.cost_micro_usd} />
+        </Stack>
+      )}
+    </QueryState>
+  );
+}
