@@ -46,7 +46,7 @@ export function NewAgentForm({ onCreated }: { onCreated: (agent: Agent) => unkno
       <Stack>
         <TextInput
           label={t.name}
-          placeholder="Clara"
+          placeholder={t.nameExample}
           maxLength={80}
           data-autofocus
           {...form.getInputProps("name")}

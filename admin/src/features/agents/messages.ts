@@ -34,6 +34,7 @@ export const messages = defineMessages({
       ["services", "Orçamentos e visitas"],
     ]),
     name: "Nome do agente",
+    nameExample: "Ex.: Clara",
     copy: "Copiar um agente",
     copyHint:
       "A cópia leva a versão publicada e as variáveis que ela usa. Conversas e chaves ficam onde estão.",
@@ -80,6 +81,7 @@ export const messages = defineMessages({
       ["services", "Quotes and visits"],
     ]),
     name: "Agent's name",
+    nameExample: "e.g. Clara",
     copy: "Copy an agent",
     copyHint:
       "The copy takes the published version and the variables that it uses. Conversations and keys stay behind.",

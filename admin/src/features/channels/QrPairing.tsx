@@ -126,6 +126,9 @@ function Scan({ code }: { code: string | null }) {
             <List.Item key={step}>{step}</List.Item>
           ))}
         </List>
+        <Text size="sm" hiddenFrom="xs">
+          {t.otherScreen}
+        </Text>
         <Group gap="xs" wrap="nowrap" role="status">
           <Loader size="xs" flex="none" />
           <Text size="sm" c="dimmed">

@@ -148,7 +148,7 @@ function NewVariable(props: {
           size="xs"
           autoCapitalize="none"
           aria-label={t.newName}
-          placeholder={t.example}
+          placeholder={t.newName}
           data={props.suggestions}
           comboboxProps={{ withinPortal: false, keepMounted: false }}
           value={typed}

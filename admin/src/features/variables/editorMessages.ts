@@ -3,7 +3,6 @@ import { defineMessages } from "@/i18n";
 export const editorMessages = defineMessages({
   "pt-BR": {
     newName: "Nome da nova variável",
-    example: "Nova variável, como preco",
     badName: "Use até 80 letras, números ou _.",
     taken: "Já existe uma variável com este nome.",
     value: (name: string) => `Valor de ${name}`,
@@ -28,7 +27,6 @@ export const editorMessages = defineMessages({
   },
   en: {
     newName: "New variable's name",
-    example: "New variable, such as price",
     badName: "Use up to 80 letters, digits or _.",
     taken: "There is already a variable with this name.",
     value: (name: string) => `Value of ${name}`,

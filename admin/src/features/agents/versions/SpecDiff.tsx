@@ -65,6 +65,7 @@ function TextDiff({ before, after, whole }: { before: string; after: string; who
       // Comparing two long, unrelated texts word by word would freeze the page.
       (whole ? undefined : diffWordsWithSpace(before, after, { maxEditLength: 1500 })) ?? [
         { value: before, removed: true, added: false },
+        { value: " → ", removed: false, added: false },
         { value: after, removed: false, added: true },
       ],
     [before, after, whole],

@@ -17,7 +17,7 @@ export const messages = defineMessages({
     version: (number: number) => `Versão ${number}`,
     live: "No ar",
     historyHint:
-      "Voltar a uma versão a publica de novo, com um número novo. As variáveis, o rascunho e o botão de ligar não mudam.",
+      "Quando você volta a uma versão, ela é publicada de novo, com outro número. As variáveis, o rascunho e o botão de ligar não mudam.",
     by: (who: string) => `por ${who}`,
     actors: {
       agent: "um agente",
