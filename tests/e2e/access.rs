@@ -73,6 +73,8 @@ fn walk() -> Vec<(&'static str, Who, Value)> {
         ("create_reset_link", Admin, none.clone()),
         ("update_member", Admin, json!({"version": 1, "role": "viewer"})),
         ("remove_member", Admin, none.clone()),
+        ("create_account_reset_link", Operator, json!({"email": "colleague@a.example"})),
+        ("revoke_operator", Operator, json!({"email": "colleague@a.example"})),
         ("create_tenant", Operator, json!({"name": "Nova"})),
         ("create_template", Operator, json!({"name": "Padaria", "from_tenant": "aurora"})),
         ("delete_template", Operator, none.clone()),

@@ -178,3 +178,35 @@ async fn a_key_has_only_its_scopes_until_it_is_revoked() {
         .ok();
     assert_eq!(key.call("GET agents", Value::Null).await.status, 401);
 }
+
+#[tokio::test]
+async fn what_a_removed_admin_left_behind_stops_working() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let (admin, staff) = (owner.invite("aurora", "admin").await, owner.invite("aurora", "staff").await);
+    let invitation =
+        admin.call("POST invitations", json!({"email": "second@a.example", "role": "admin"})).await.ok();
+    let reset = admin.call(&format!("POST members/{}/reset-link", staff.id().await), Value::Null).await.ok();
+    let (theirs, ours) = (admin.key(&["inbox_read"]).await, owner.key(&["inbox_read"]).await);
+    owner.call(&format!("DELETE members/{}", admin.id().await), Value::Null).await.ok();
+    for link in [invitation, reset] {
+        assert_eq!(app.stranger().accept(&link["token"]).await.problem().1, "link_expired");
+    }
+    assert_eq!(theirs.call("GET contacts", Value::Null).await.status, 401);
+    ours.get("contacts").await;
+}
+
+#[tokio::test]
+async fn an_operator_can_recover_any_account_and_retire_another_operator() {
+    let app = App::start().await;
+    let (first, second, account) =
+        (app.operator().await, app.stranger(), json!({"email": "operator@a.example"}));
+    let accept = json!({"token": app.setup_token().await, "name": "Second", "email": "second@a.example", "password": PASSWORD});
+    second.call("POST /links/accept", accept).await.ok();
+    assert_eq!(first.call("POST /accounts/revoke-operator", account.clone()).await.status, 403);
+    second.call("POST /accounts/revoke-operator", account.clone()).await.ok();
+    assert_eq!(first.call("GET agents", Value::Null).await.status, 404);
+    let link = second.call("POST /accounts/reset-link", account).await.ok();
+    app.stranger().accept(&link["token"]).await.ok();
+    assert!(!is_signed_in(&first).await);
+}

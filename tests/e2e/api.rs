@@ -163,3 +163,14 @@ async fn cursors_visit_each_record_once_and_a_page_takes_a_fixed_number_of_calls
         );
     }
 }
+
+#[tokio::test]
+async fn the_largest_agent_can_be_edited_with_an_idempotency_key() {
+    let app = App::start().await;
+    let owner = app.owner().await;
+    let spec = |text: &str| json!({"name": "Grande", "instructions": text.repeat(48_000)});
+    owner.call("POST agents", json!({"spec": spec("€"), "variables": {"a": "x".repeat(58_000)}})).await.ok();
+    let (once, draft) = (owner.with("idempotency-key", "k"), json!({"version": 1, "spec": spec("₢")}));
+    once.call("PUT agents/grande/draft", draft.clone()).await.ok();
+    assert_eq!(once.call("PUT agents/grande/draft", draft).await.status, 409);
+}

@@ -169,6 +169,7 @@ async fn a_template_or_a_copy_takes_agents_and_variables_but_no_secret_or_contac
         (&copy["slug"], &copy["variables"]),
         (&json!("clara-2"), &json!({"bolo": "R$ 42,00", "loja": "Centro"}))
     );
+    assert_eq!(operator.column("receipts?effect=agent", "operation").await, json!(["copy_agent"]));
     assert_eq!(operator.call("DELETE agents/clara?version=1", Value::Null).await.problem().1, "in_use");
 }
 

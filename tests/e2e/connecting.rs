@@ -21,7 +21,7 @@ async fn answers_at(app: &App, provider: Provider, url: &Value) -> bool {
 #[tokio::test]
 async fn a_new_number_is_connected_by_qr_code_with_its_webhook_set() {
     let accounts = [
-        (Evolution, json!({"api_key": secrets::EVOLUTION, "instance": "padaria aurora"})),
+        (Evolution, json!({"api_key": secrets::EVOLUTION_GLOBAL, "instance": "padaria aurora"})),
         (Uazapi, json!({"admin_token": secrets::UAZAPI_ADMIN})),
     ];
     for (provider, mut body) in accounts {
@@ -42,11 +42,18 @@ async fn a_new_number_is_connected_by_qr_code_with_its_webhook_set() {
         assert_eq!(owner.get("pulse").await["disconnected"], json!([]));
 
         app.providers.world().instance.connected = true;
+        app.providers.world().global_key_uses = 0;
         let live = owner.get("channels/loja-nova/state").await;
         assert!(live["state"] == "connected" && live["receiving"] == true);
         let url = app.providers.world().instance.webhook["url"].clone();
         assert!(url.as_str().unwrap().starts_with("https://lastro.example/webhooks/aurora/loja-nova/"));
         assert!(answers_at(&app, provider, &url).await);
+        assert_eq!(app.providers.world().global_key_uses, 0);
+
+        let version = owner.get("channels").await["items"][1]["version"].clone();
+        let rotated =
+            owner.call("POST channels/loja-nova/webhook-token", json!({"version": version})).await.ok();
+        assert_eq!(app.providers.world().instance.webhook["url"], rotated["url"]);
     }
 }
 
@@ -72,6 +79,10 @@ async fn an_attached_instance_keeps_its_previous_webhook_to_restore() {
             ["enabled", "url", "events"].iter().all(|field| restored[field] == previous[field]),
             "{restored}"
         );
+
+        owner.call(&format!("POST {channel}/connect"), Value::Null).await.ok();
+        owner.call(&format!("DELETE {channel}?version=4"), Value::Null).await.ok();
+        assert_eq!(app.providers.world().instance.webhook["url"], previous["url"]);
     }
 }
 
@@ -83,6 +94,9 @@ async fn a_wrong_key_is_named_and_a_new_address_needs_the_key_again() {
         .call("PATCH channels/uazapi", json!({"version": 1, "base_url": format!("{}/elsewhere", app.url)}))
         .await;
     assert_eq!(moved.problem(), (422, "required", "api_key"));
+    let another =
+        owner.call("PATCH channels/evolution", json!({"version": 1, "instance": "someone else's"})).await;
+    assert_eq!(another.problem(), (422, "required", "api_key"));
     owner.call("PATCH channels/uazapi", json!({"version": 1, "api_key": "wrong"})).await.ok();
     assert_eq!(owner.call("POST channels/uazapi/connect", Value::Null).await.problem().1, "wrong_key");
 }

@@ -162,3 +162,20 @@ async fn slips_that_are_hard_to_see_are_named() {
         assert!(error.contains(fix), "{error}");
     }
 }
+
+#[tokio::test]
+async fn what_a_file_leaves_out_stays() {
+    let fast = json!({"provider": "openai-compatible", "model": "quick", "base_url": "${URL}/model"});
+    let app =
+        App::with(json!({"models": {"fast": fast}, "variables": {"sets": {"natal": {"a": "1"}}}})).await;
+    let owner = app.owner().await;
+    let mut expected = owner.get("workspace").await;
+    let file = "tenant: {slug: aurora}\nmodels: {}\nvariables: {shared: {slug: x}}\nagents: [{slug: clara, enabled: false, fallback_text: ''}]";
+    app.apply(&[file]).await.unwrap();
+    merge(
+        &mut expected,
+        &json!({"variables": {"shared": {"slug": "x"}}, "agents": [{"enabled": false, "fallback_text": null}]}),
+    );
+    assert_eq!(owner.get("workspace").await, expected);
+    assert!(app.apply(&["tenant: {slug: aurora}\nvariables: {shared: {slug: y}}"]).await.unwrap()[0].changed);
+}

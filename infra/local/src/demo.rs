@@ -8,7 +8,7 @@ use app::{
     workspace::{self, Environment, Workspace},
 };
 use domain::{ids::random_id, settings::ModelProvider};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::data::{DataFolder, write_durably};
 
@@ -38,8 +38,14 @@ pub async fn refresh(data: &DataFolder, site: &Arc<Site>, env: Environment<'_>) 
     let key = KEYS.iter().find(|(key, _)| env(key).is_some_and(|key| !key.trim().is_empty()));
     let default = key.map(|(key, provider)| json!({"provider": provider, "api_key": format!("${{{key}}}")}));
     let models = json!({"tenant": {"slug": tenant}, "models": {"default": default}});
-    workspace::apply(site, "demo-model", &[Workspace::parse("the demo".into(), &models.to_string(), env)?])
-        .await?;
+    let mut models = Workspace::parse("the demo".into(), &models.to_string(), env)?;
+    if key.is_none() {
+        // A file cannot say this: there, null means left out.
+        models.document["models"]["default"] = Value::Null;
+    }
+    if let Err(error) = workspace::apply(site, "demo-model", &[models]).await {
+        tracing::warn!(error = format!("{error:#}"), "the demo keeps the models that it has");
+    }
     let settings = store.scope(&tenant).settings().await?;
     Ok(Some(match settings.as_ref().and_then(|settings| settings.models.default.as_ref()) {
         Some(model) => format!("The demo bakery answers with {}.", model.name),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use domain::{
-    account::{ApiKey, Permission, Permission::Team, Token},
+    account::{ApiKey, Permission, Permission::Team, Person, Role, Token, User},
     ids::{TenantId, TokenId},
     receipt::Effect,
 };
@@ -18,6 +18,8 @@ use crate::tokens::{self, Presented};
 
 /// Lets people and secret scanners tell what a key is.
 const PREFIX: &str = "lastro_";
+/// One transaction must be able to revoke them all.
+const MAX_KEYS: usize = 50;
 
 pub fn register(registry: &mut Registry) {
     registry.read(Get("/keys"), Team, "List the API keys", list_keys);
@@ -44,16 +46,28 @@ pub async fn authenticate_key(services: &Services, bearer: &str) -> anyhow::Resu
     Ok(key.map_or(Principal::Stranger, |key| Principal::Key { tenant, key: key.into_inner() }))
 }
 
+/// Whoever made a key has seen it, so it must not outlast their right to make one.
+pub(crate) async fn revoke_unless_manager(context: &Context, user: &User) -> Result<()> {
+    if !user.may_manage(&context.tenant, Role::Staff) {
+        let keys = context.scope().page(&keys::api_keys(), None, 2 * MAX_KEYS).await?.items;
+        context.stage(|write| {
+            keys.iter().filter(|(_, key)| key.grants.by.id == user.id).for_each(|(_, key)| write.remove(key))
+        });
+    }
+    Ok(())
+}
+
 #[derive(Serialize, JsonSchema)]
 struct KeyView {
     id: TokenId,
     name: String,
     scopes: BTreeSet<Permission>,
     created_at: Timestamp,
+    created_by: Person,
 }
 
-fn view(Token { id, created_at, grants: ApiKey { name, scopes }, .. }: Token<ApiKey>) -> KeyView {
-    KeyView { id, name, scopes, created_at }
+fn view(Token { id, created_at, grants: ApiKey { name, scopes, by }, .. }: Token<ApiKey>) -> KeyView {
+    KeyView { id, name, scopes, created_at, created_by: by }
 }
 
 async fn list_keys(context: Context, paging: Paging) -> Result<Page<KeyView>> {
@@ -84,7 +98,15 @@ async fn create_key(context: Context, input: CreateKey) -> Result<CreatedKey> {
             "a key cannot have `team`, with which it could outlive its revocation",
         ));
     }
-    let grants = ApiKey { name: input.name.trim().into(), scopes: input.scopes.into_iter().collect() };
+    if context.scope().page(&keys::api_keys(), None, MAX_KEYS).await?.items.len() >= MAX_KEYS {
+        return Err(Problem::new(Code::LimitReached, format!("a tenant can have {MAX_KEYS} keys"))
+            .with_limit(MAX_KEYS as f64));
+    }
+    let grants = ApiKey {
+        name: input.name.trim().into(),
+        scopes: input.scopes.into_iter().collect(),
+        by: context.user()?.person(),
+    };
     let (key, secret) = tokens::issue(context.tenant.as_str(), TokenId::random(), grants, None, context.now);
     context.about(&key.grants.name);
     context.stage(|write| write.create(keys::api_key(&key.id), &key));

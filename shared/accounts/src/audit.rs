@@ -1,7 +1,7 @@
 //! The audit log, which is the list of receipts.
 
 use domain::{
-    account::Permission::SettingsRead,
+    account::Permission::{SettingsRead, Team},
     receipt::{Effect, Outcome, Receipt},
 };
 use operations::{Access, Context, Method::Get, Page, Paging, Registry, Result};
@@ -32,7 +32,14 @@ async fn list_receipts(context: Context, filter: Filter) -> Result<Page<Receipt>
         filter.effect.is_none_or(|effect| effect == receipt.effect)
             && filter.outcome.is_none_or(|outcome| outcome == receipt.outcome)
     };
-    Ok(filter.paging.search(context.scope(), &keys::receipts(), matches).await?.map(Stored::into_inner))
+    let page = filter.paging.search(context.scope(), &keys::receipts(), matches).await?;
+    let sees_team =
+        context.principal.permissions_in(&context.tenant).is_some_and(|held| held.contains(&Team));
+    Ok(page.map(Stored::into_inner).map(|receipt| match receipt.effect {
+        // Its subject is someone's e-mail address.
+        Effect::Access if !sees_team => Receipt { subject: None, ..receipt },
+        _ => receipt,
+    }))
 }
 
 async fn list_installation_receipts(context: Context, filter: Filter) -> Result<Page<Receipt>> {

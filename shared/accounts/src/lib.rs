@@ -3,6 +3,7 @@
 mod api_keys;
 mod audit;
 mod links;
+mod operators;
 mod passwords;
 mod sessions;
 mod team;
@@ -21,5 +22,6 @@ pub fn register(registry: &mut Registry) {
     links::register(registry);
     team::register(registry);
     api_keys::register(registry);
+    operators::register(registry);
     audit::register(registry);
 }

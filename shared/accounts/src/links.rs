@@ -65,6 +65,13 @@ pub(crate) fn issue(context: &Context, link: Link) -> IssuedLink {
     IssuedLink { token, expires_at: context.now + lifetime }
 }
 
+pub(crate) fn issue_reset(context: &Context, user: &Stored<User>) -> Result<IssuedLink> {
+    Ok(issue(
+        context,
+        Link::Reset { user: user.id.clone(), user_version: user.version(), by: context.user()?.id.clone() },
+    ))
+}
+
 struct Opened {
     tenant: TenantId,
     link: Stored<Token<Link>>,
@@ -82,11 +89,19 @@ async fn open(context: &Context, token: &str) -> Result<Opened> {
     let user = match &link.grants {
         Link::Setup => None,
         Link::Invitation { email, .. } => find_user(context, email).await?,
-        Link::Reset { user, user_version } => {
+        Link::Reset { user, user_version, .. } => {
             let user = context.scope().get(global::user(user)).await?;
             Some(user.filter(|user| user.version() == *user_version).ok_or_else(expired)?)
         }
     };
+    // A link is only as good as its maker still is, or someone could leave one behind to come back in by.
+    let (by, role) = match &link.grants {
+        Link::Setup => return Ok(Opened { tenant, link, user }),
+        Link::Invitation { by, role, .. } => (by, Some(*role)),
+        Link::Reset { by, .. } => (by, user.as_ref().and_then(|user| user.roles.get(&tenant).copied())),
+    };
+    let maker = context.scope().get(global::user(by)).await?;
+    maker.filter(|maker| maker.may_manage(&tenant, role.unwrap_or(Role::Owner))).ok_or_else(expired)?;
     Ok(Opened { tenant, link, user })
 }
 
@@ -119,7 +134,7 @@ async fn inspect_link(context: Context, input: Inspect) -> Result<LinkView> {
     let tenant_name = context.scope().get(global::tenant(&tenant)).await?.map(|tenant| tenant.name.clone());
     let (kind, email, role) = match link.into_inner().grants {
         Link::Setup => (LinkKind::Setup, None, None),
-        Link::Invitation { email, role } => (LinkKind::Invitation, Some(email), Some(role)),
+        Link::Invitation { email, role, .. } => (LinkKind::Invitation, Some(email), Some(role)),
         Link::Reset { .. } => (LinkKind::Reset, user.as_ref().map(|user| user.email.clone()), None),
     };
     Ok(LinkView { kind, email, tenant_name, role, has_account: user.is_some() })

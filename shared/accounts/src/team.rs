@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use store::{Stored, global, keys};
 
 use crate::{
+    api_keys,
     links::{self, IssuedLink},
     passwords::{Email, find_user},
     tokens,
@@ -102,7 +103,7 @@ async fn manageable(context: &Context, id: &UserId) -> Result<Stored<User>> {
 }
 
 fn may_grant(context: &Context, role: Role) -> Result<()> {
-    if role == Role::Owner && context.principal.role_in(&context.tenant) != Some(Role::Owner) {
+    if !context.user()?.may_manage(&context.tenant, role) {
         return Err(Problem::new(Code::Forbidden, "only an owner can add, change or remove an owner"));
     }
     Ok(())
@@ -120,6 +121,7 @@ async fn update_member(context: Context, input: UpdateMember) -> Result<Done> {
     may_grant(&context, input.role)?;
     check_version(&user, input.version)?;
     user.roles.insert(context.tenant.clone(), input.role);
+    api_keys::revoke_unless_manager(&context, &user).await?;
     context.stage(|write| write.save(&mut user));
     Ok(Done {})
 }
@@ -132,6 +134,7 @@ struct OneMember {
 async fn remove_member(context: Context, input: OneMember) -> Result<Done> {
     let mut user = manageable(&context, &input.user).await?;
     user.roles.remove(&context.tenant);
+    api_keys::revoke_unless_manager(&context, &user).await?;
     context.stage(|write| {
         write.delete(keys::member(&user.id));
         write.save(&mut user);
@@ -148,7 +151,7 @@ async fn create_reset_link(context: Context, input: OneMember) -> Result<IssuedL
             "this person has access beyond this tenant, so only an operator can do that",
         ));
     }
-    Ok(links::issue(&context, Link::Reset { user: user.id.clone(), user_version: user.version() }))
+    links::issue_reset(&context, &user)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -160,7 +163,7 @@ struct Invitation {
 }
 
 fn invitation(link: &Token<Link>) -> Option<Invitation> {
-    let Link::Invitation { email, role } = link.grants.clone() else { return None };
+    let Link::Invitation { email, role, .. } = link.grants.clone() else { return None };
     Some(Invitation { id: link.id.clone(), email, role, expires_at: link.expires_at })
 }
 
@@ -183,7 +186,7 @@ async fn create_invitation(context: Context, input: Invite) -> Result<IssuedLink
     if find_user(&context, &email).await?.is_some_and(|user| user.roles.contains_key(&context.tenant)) {
         return Err(Problem::at(Code::Taken, "email", "this person is in the team already"));
     }
-    Ok(links::issue(&context, Link::Invitation { email, role: input.role }))
+    Ok(links::issue(&context, Link::Invitation { email, role: input.role, by: context.user()?.id.clone() }))
 }
 
 #[derive(Deserialize, JsonSchema)]

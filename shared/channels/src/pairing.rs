@@ -1,7 +1,7 @@
 //! Setting an account up: its state, its QR code and its webhook.
 
 use async_trait::async_trait;
-use domain::event::ConnectionState;
+use domain::{event::ConnectionState, secret::Secret};
 use serde_json::Value;
 
 use crate::{SendError, json::Lenient};
@@ -17,18 +17,20 @@ pub trait Pairing: Send + Sync {
 
 #[async_trait]
 pub trait QrPairing: Send + Sync {
-    async fn create_instance(&self) -> Result<(), SendError>;
+    /// Returns the instance's own key, to keep in place of the one that created it.
+    async fn create_instance(&self) -> Result<Option<Secret>, SendError>;
 
     /// A PNG data URL, or `None` if the provider has none to show.
     async fn qr_code(&self) -> Result<Option<String>, SendError>;
 
-    /// The present webhook, in the form that [`Self::set_webhook`] takes. Its address is under `url`.
-    async fn webhook(&self) -> Result<Option<Value>, SendError>;
+    /// The webhook that [`Self::set_webhook`] would replace, in the form that it takes, with its address
+    /// under `url`. `ours` is what the addresses of our own webhooks contain.
+    async fn webhook(&self, ours: &str) -> Result<Option<Value>, SendError>;
 
     /// A webhook to `url` with the events that we read.
     fn webhook_to(&self, url: &str) -> Value;
 
-    async fn set_webhook(&self, webhook: Value) -> Result<(), SendError>;
+    async fn set_webhook(&self, ours: &str, webhook: Value) -> Result<(), SendError>;
 }
 
 /// It goes into an `<img>`, so nothing but a picture may pass.

@@ -71,11 +71,13 @@ pub enum Link {
     Invitation {
         email: String,
         role: Role,
+        by: UserId,
     },
     /// Void once the account changes in any way, so that it never opens more than its issuer could.
     Reset {
         user: UserId,
         user_version: u64,
+        by: UserId,
     },
 }
 
@@ -83,6 +85,8 @@ pub enum Link {
 pub struct ApiKey {
     pub name: String,
     pub scopes: BTreeSet<Permission>,
+    /// The key is revoked when they can no longer manage keys.
+    pub by: Person,
 }
 
 /// Password attempts at one account since its last sign-in.
@@ -104,6 +108,15 @@ impl Role {
 }
 
 impl User {
+    /// Whether they may add, change or remove someone who has `role` in the tenant.
+    pub fn may_manage(&self, tenant: &TenantId, role: Role) -> bool {
+        match self.roles.get(tenant) {
+            _ if self.operator => true,
+            Some(Role::Admin) => role != Role::Owner,
+            own => own == Some(&Role::Owner),
+        }
+    }
+
     pub fn person(&self) -> Person {
         Person { id: self.id.clone(), name: self.name.clone() }
     }

@@ -14,8 +14,8 @@ use store::{Commit, Scope, Settings, Stored, Write, keys};
 
 use crate::{Code, Principal, Problem, Result};
 
-/// DynamoDB takes 100 items in a transaction, and the receipt and the replay are two.
-const MAX_CHANGES: usize = 98;
+/// DynamoDB takes 100 items in a transaction, and the receipts and the replay take three.
+const MAX_CHANGES: usize = 97;
 
 /// One installation.
 pub struct Site {
@@ -47,6 +47,7 @@ pub(crate) struct Staged {
     pub write: Write,
     pub subject: Option<String>,
     pub attribution: Option<(TenantId, Actor)>,
+    pub also_in: Option<TenantId>,
     pub session: Option<SessionChange>,
     pub advance: Vec<Stored<Conversation>>,
 }
@@ -121,6 +122,11 @@ impl Run {
         self.staged.lock().unwrap().attribution = Some((tenant, Actor::Person { person, visiting: false }));
     }
 
+    /// For a write that takes something from another tenant, whose own audit log must show it.
+    pub fn also_audit_in(&self, tenant: TenantId) {
+        self.staged.lock().unwrap().also_in = Some(tenant).filter(|tenant| *tenant != self.tenant);
+    }
+
     pub fn change_session(&self, change: SessionChange) {
         self.staged.lock().unwrap().session = Some(change);
     }
@@ -172,5 +178,12 @@ impl Run {
         let mut audit = Write::default();
         audit.put(keys::receipt(&receipt), &receipt);
         write.include(&tenant, audit);
+        if let Some((source, Some(actor))) =
+            staged.also_in.as_ref().map(|source| (source, self.principal.actor_in(source)))
+        {
+            let (receipt, mut audit) = (Receipt { actor, touched: Vec::new(), ..receipt }, Write::default());
+            audit.put(keys::receipt(&receipt), &receipt);
+            write.include(source, audit);
+        }
     }
 }

@@ -17,6 +17,8 @@ use store::{
 use crate::{Code, Context, Operation, Problem, Result};
 
 const LIFETIME: Duration = Duration::from_hours(24);
+/// It must fit one item.
+const MAX_KEPT_BYTES: usize = 350_000;
 
 pub(crate) struct Replay {
     request: String,
@@ -37,6 +39,7 @@ struct Kept {
 enum Output {
     Plain(Value),
     Sealed(Sealed),
+    TooLarge,
 }
 
 impl Record for Kept {
@@ -75,6 +78,9 @@ impl Replay {
                 "this Idempotency-Key was used for another request; send a new one",
             )),
             Output::Plain(output) => Ok(Some(output)),
+            Output::TooLarge => {
+                Err(Problem::new(Code::VersionConflict, "this was applied already; read the record again"))
+            }
             Output::Sealed(sealed) => {
                 let json = context.services().store.open(binding(context), &sealed).await?;
                 Ok(Some(serde_json::from_str(json.expose()).map_err(anyhow::Error::from)?))
@@ -87,6 +93,8 @@ impl Replay {
             Output::Sealed(
                 context.services().store.seal(binding(context), &Secret::new(output.to_string())).await?,
             )
+        } else if output.to_string().len() > MAX_KEPT_BYTES {
+            Output::TooLarge
         } else {
             Output::Plain(output.clone())
         };

@@ -12,6 +12,7 @@ use domain::{
 use operations::{Code, Context, Done, Method::*, Page, Paging, Problem, Registry, Result, check_version};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use store::{Settings, Stored, keys};
 
 use crate::{
@@ -86,13 +87,13 @@ pub fn register(registry: &mut Registry) {
         .risky();
 }
 
-/// An agent in a workspace file or a template.
+/// An agent in a workspace file or a template. What it leaves out stays as it is.
 #[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AgentDocument {
     pub slug: AgentId,
     #[serde(flatten)]
-    pub spec: AgentSpec,
-    /// If this or `variables` is left out, it stays as it is.
+    #[schemars(with = "AgentSpec")]
+    pub spec: Value,
     pub enabled: Option<bool>,
     pub variables: Option<Values>,
 }
@@ -100,12 +101,22 @@ pub struct AgentDocument {
 impl AgentDocument {
     pub fn of(agent: &AgentRecord) -> Self {
         let (enabled, variables) = (Some(agent.enabled), Some(agent.variables.clone()));
-        Self { slug: agent.id.clone(), spec: AgentSpec::clone(&agent.published), enabled, variables }
+        Self { slug: agent.id.clone(), spec: json!(agent.published), enabled, variables }
+    }
+
+    pub fn spec_over(&self, stored: &AgentSpec) -> Result<AgentSpec> {
+        let mut spec = json!(stored);
+        self.spec.as_object().into_iter().flatten().for_each(|(name, value)| spec[name] = value.clone());
+        Ok(tidy(
+            serde_json::from_value(spec).map_err(|error| Problem::new(Code::Invalid, error))?,
+            &self.slug,
+        ))
     }
 
     pub fn apply(self, settings: &mut Settings) -> Result<()> {
-        let spec = tidy(self.spec, &self.slug);
         let existing = settings.agents.get(&self.slug).map(|agent| AgentRecord::clone(agent));
+        let spec =
+            self.spec_over(existing.as_ref().map_or(&AgentSpec::default(), |agent| &agent.published))?;
         let mut agent = existing.unwrap_or_else(|| AgentRecord::new(self.slug, spec.clone()));
         agent.publish(spec.into());
         agent.enabled = self.enabled.unwrap_or(agent.enabled);
@@ -119,7 +130,17 @@ impl AgentDocument {
 fn tidy(spec: AgentSpec, id: &AgentId) -> AgentSpec {
     let name = if spec.name.trim().is_empty() { id.as_str() } else { spec.name.trim() }.into();
     let fallback_text = spec.fallback_text.filter(|text| !text.trim().is_empty());
-    AgentSpec { name, fallback_text, instructions: spec.instructions.trim().into(), ..spec }
+    // In a file, three decimals would read as a thousands separator.
+    let [debounce_seconds, pause_hours] =
+        [spec.debounce_seconds, spec.pause_hours].map(|time| (time * 100.0).round() / 100.0);
+    AgentSpec {
+        name,
+        fallback_text,
+        debounce_seconds,
+        pause_hours,
+        instructions: spec.instructions.trim().into(),
+        ..spec
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -236,7 +257,7 @@ async fn create_agent(context: Context, input: CreateAgent) -> Result<AgentDetai
         return Err(Problem::at(Code::Taken, "slug", "another agent has this slug; choose another"));
     }
     context.about(&slug);
-    AgentDocument { slug: slug.clone(), spec: input.spec, enabled: None, variables: input.variables }
+    AgentDocument { slug: slug.clone(), spec: json!(input.spec), enabled: None, variables: input.variables }
         .apply(&mut settings)?;
     save(&context, &mut settings)?;
     detail(&context, &settings, &slug)
@@ -254,6 +275,7 @@ async fn copy_agent(context: Context, input: CopyAgent) -> Result<AgentDetail> {
     let source = context.services().store.scope(&input.from_tenant).settings().await?.filter(|_| may_read);
     let found = source.as_ref().and_then(|source| Some((source, source.agents.get(&input.from_agent)?)));
     let (source, agent) = found.ok_or_else(|| Problem::not_found("agent"))?;
+    context.also_audit_in(input.from_tenant.clone());
     // Shared variables stay behind, so the copy gets those that it uses as its own.
     let mut variables = source.variables.shared.clone();
     let used: BTreeSet<_> = agent.published.placeholders().collect();

@@ -136,9 +136,6 @@ impl ChannelFields {
             self.account(context, provider, old.filter(|old| Provider::of(&old.account) == provider)).await?;
         // Meta bills each bubble.
         let usual = if provider == Provider::Meta { Bubbles::Fewest } else { Bubbles::Natural };
-        let same_server = |old: &&Channel| {
-            old.account.api().map(|api| &api.base_url) == account.api().map(|api| &api.base_url)
-        };
         let channel = Channel {
             id: id.clone(),
             name: self.name.as_deref().or(old.map(|old| &*old.name)).unwrap_or(id.as_str()).trim().into(),
@@ -152,7 +149,9 @@ impl ChannelFields {
                 context.tenant.inbound(),
             )
             .await?,
-            previous_webhook: old.filter(same_server).and_then(|old| old.previous_webhook.clone()),
+            previous_webhook: old
+                .filter(|old| is_same_instance(&old.account, &account))
+                .and_then(|old| old.previous_webhook.clone()),
             late_after: self
                 .late_after_minutes
                 .map(|minutes| Duration::from_mins(minutes.into()))
@@ -168,17 +167,23 @@ impl ChannelFields {
     async fn account(&self, context: &Context, provider: Provider, old: Option<&Channel>) -> Result<Account> {
         let kept = old.map(Self::of).unwrap_or_default();
         let old = old.map(|old| &old.account);
-        let base_url = self.base_url.as_deref().or(kept.base_url.as_deref());
+        let base_url =
+            self.base_url.as_deref().filter(|url| !url.trim().is_empty()).or(kept.base_url.as_deref());
         let required = |field, given: &Option<String>, kept: Option<String>| {
             let value = given.as_deref().map(|value| value.trim().to_owned()).or(kept);
             value.ok_or_else(|| Problem::at(Code::Required, field, "is missing; add it"))
         };
         Ok(match provider {
-            Provider::Evolution => Account::Evolution {
-                api: api(context, (base_url, "https://evo.example.com"), ("api_key", &self.api_key), old)
-                    .await?,
-                instance: required("instance", &self.instance, kept.instance.clone())?,
-            },
+            Provider::Evolution => {
+                let instance = required("instance", &self.instance, kept.instance.clone())?;
+                // The stored key may be the server's global one, which would open anyone's instance.
+                let old = old.filter(|_| kept.instance.as_ref() == Some(&instance));
+                Account::Evolution {
+                    api: api(context, (base_url, "https://evo.example.com"), ("api_key", &self.api_key), old)
+                        .await?,
+                    instance,
+                }
+            }
             Provider::Uazapi => Account::Uazapi {
                 api: api(context, (base_url, "https://yours.uazapi.com"), ("api_key", &self.api_key), old)
                     .await?,
@@ -251,6 +256,15 @@ impl ChannelFields {
             name,
             format!("does not apply to this provider, which takes {own}; remove it"),
         ))
+    }
+}
+
+fn is_same_instance(a: &Account, b: &Account) -> bool {
+    match (a, b) {
+        (Account::Evolution { api: a, instance: x }, Account::Evolution { api: b, instance: y }) => {
+            a.base_url == b.base_url && x == y
+        }
+        _ => a == b,
     }
 }
 

@@ -15,8 +15,8 @@ use store::{Stored, keys};
 
 use crate::{
     channel_fields::{ChannelFields, Provider},
-    pairing::{provider_problem, webhook_prefix},
-    save::{save, slug_from},
+    pairing::{Present, point_at_us, present_webhook, provider_problem, put_back_webhook, webhook_url},
+    save::{check_counts, save, save_over, slug_from},
     secrets,
 };
 
@@ -37,7 +37,7 @@ pub fn register(registry: &mut Registry) {
             Delete("/channels/{channel}"),
             SettingsWrite,
             Channel,
-            "Remove a channel. Its conversations stay",
+            "Remove a channel, restoring any previous webhook. Its conversations stay",
             delete_channel,
         )
         .risky();
@@ -125,7 +125,8 @@ async fn create_channel(
         return Err(Problem::at(Code::Taken, "slug", "another channel has this slug; choose another"));
     }
     context.about(&id);
-    let instance = format!("{}-{id}", context.tenant);
+    // No slug holds an underscore, so two tenants cannot arrive at one name.
+    let (instance, mut before) = (format!("{}_{id}", context.tenant), context.stored_settings.clone());
     fields.webhook_token.get_or_insert_with(random_secret);
     match provider {
         Provider::Evolution => _ = fields.instance.get_or_insert(instance),
@@ -133,7 +134,8 @@ async fn create_channel(
         Provider::Uazapi if fields.api_key.is_none() && admin_token.is_some() => {
             // The rest is checked first, so that a mistake in it leaves no instance behind.
             fields.api_key = Some(random_secret());
-            fields.apply(&context, &mut settings.clone(), &id, provider).await?;
+            fields.apply(&context, &mut settings, &id, provider).await?;
+            check_counts(&settings)?;
             let (url, token) = (
                 secrets::base_url(&context, fields.base_url.as_deref(), "")?,
                 admin_token.unwrap_or_else(random_secret),
@@ -141,11 +143,14 @@ async fn create_channel(
             let created =
                 channels::create_uazapi_instance(&context.services().http, &url, token, &instance).await;
             fields.api_key = Some(created.map_err(provider_problem)?);
+            // Read again after the slow call, since a conflict would repeat it.
+            before = context.scope().settings().await?;
+            settings = before.as_deref().cloned().ok_or_else(|| Problem::not_found("tenant"))?;
         }
         Provider::Uazapi | Provider::Simulator => {}
     }
     fields.apply(&context, &mut settings, &id, provider).await?;
-    save(&context, &mut settings)?;
+    save_over(&context, before.as_deref(), &mut settings)?;
     view(&context, &settings.channels[&id]).await
 }
 
@@ -172,7 +177,16 @@ struct EditChannel {
 }
 
 async fn delete_channel(context: Context, input: EditChannel) -> Result<Done> {
-    check_version(find(&context, &input.channel)?, input.version)?;
+    let channel = find(&context, &input.channel)?;
+    check_version(channel, input.version)?;
+    // A provider that is gone must not keep its channel from being removed.
+    if channel.previous_webhook.is_some()
+        && let Ok(line) = context.services().line(&context.tenant, channel).await
+        && let Some(provider) = line.by_qr_code()
+        && let Ok(Present::Ours) = present_webhook(&context, &channel.id, provider).await
+    {
+        put_back_webhook(&context, channel, provider).await?;
+    }
     let mut settings = context.settings()?.clone();
     settings.channels.remove(&input.channel);
     context.stage(|write| write.delete(keys::connection(&input.channel)));
@@ -191,12 +205,24 @@ async fn rotate_webhook(
     context: Context,
     EditChannel { channel, version }: EditChannel,
 ) -> Result<NewWebhook> {
-    let is_meta = Provider::of(&find(&context, &channel)?.account) == Provider::Meta;
-    let (token, verify_token) = (random_secret(), is_meta.then(random_secret));
-    let url = webhook_prefix(&context, &channel) + token.expose();
-    let shown = NewWebhook { url, verify_token: verify_token.as_ref().map(|token| token.expose().into()) };
-    let fields = ChannelFields { webhook_token: Some(token), verify_token, ..ChannelFields::default() };
-    update_channel(context, UpdateChannel { channel, version, fields }).await.map(|_| shown)
+    let stored = find(&context, &channel)?;
+    let (token, verify_token) =
+        (random_secret(), (Provider::of(&stored.account) == Provider::Meta).then(random_secret));
+    let shown = NewWebhook {
+        url: webhook_url(&context, &channel, &token),
+        verify_token: verify_token.as_ref().map(|token| token.expose().into()),
+    };
+    let fields =
+        ChannelFields { webhook_token: Some(token.clone()), verify_token, ..ChannelFields::default() };
+    update_channel(context.clone(), UpdateChannel { channel, version, fields }).await?;
+    // A webhook that we set must follow, or its messages would get 404, which is not retried.
+    if let Some(provider) = context.services().line(&context.tenant, stored).await?.by_qr_code()
+        && let Ok(Present::Ours) = present_webhook(&context, &stored.id, provider).await
+    {
+        context.commit_now().await?;
+        point_at_us(&context, &stored.id, provider, &token).await?;
+    }
+    Ok(shown)
 }
 
 fn random_secret() -> Secret {

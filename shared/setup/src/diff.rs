@@ -14,7 +14,7 @@ use store::Settings;
 use crate::workspace::Workspace;
 
 const MAX_SHOWN_CHARS: usize = 300;
-const MAX_DIFFERENCES: usize = 400;
+const MAX_PER_SECTION: usize = 100;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Difference {
@@ -31,7 +31,8 @@ enum Leaf {
     Secret(String),
 }
 
-pub fn between(old: Option<&Settings>, new: &Settings) -> Vec<Difference> {
+/// How many fields differ, and the first of them in each section.
+pub fn between(old: Option<&Settings>, new: &Settings) -> (usize, Vec<Difference>) {
     let (old, new) = (old.map(leaves).unwrap_or_default(), leaves(new));
     let fields: BTreeSet<_> =
         old.keys().chain(new.keys()).filter(|field| old.get(*field) != new.get(*field)).collect();
@@ -43,7 +44,15 @@ pub fn between(old: Option<&Settings>, new: &Settings) -> Vec<Difference> {
             after: after.map(|leaf| leaf.shown(before)),
         }
     };
-    fields.into_iter().take(MAX_DIFFERENCES).map(difference).collect()
+    let fields: Vec<_> = fields.into_iter().collect();
+    let sections = fields.chunk_by(|a, b| a.split('.').next() == b.split('.').next());
+    (
+        fields.len(),
+        sections
+            .flat_map(|section| section.iter().take(MAX_PER_SECTION))
+            .map(|field| difference(field))
+            .collect(),
+    )
 }
 
 impl Leaf {
@@ -96,9 +105,11 @@ fn flatten(path: &str, value: &Value, leaves: &mut BTreeMap<String, Leaf>) {
         |name: &str, value| flatten(format!("{path}.{name}").trim_start_matches('.'), value, leaves);
     match value {
         Value::Null => {}
-        Value::Object(fields) => {
-            fields.iter().filter(|(name, _)| *name != "slug").for_each(|(name, value)| below(name, value))
+        // A set with nothing in it is still a change.
+        Value::Object(fields) if fields.is_empty() && path.starts_with("variables.sets.") => {
+            _ = leaves.insert(path.into(), Leaf::Plain("{}".into()))
         }
+        Value::Object(fields) => fields.iter().for_each(|(name, value)| below(name, value)),
         Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| {
             below(&item["slug"].as_str().map_or_else(|| index.to_string(), Into::into), item);
         }),

@@ -58,13 +58,30 @@ pub struct ModelFields {
     api_key: Option<Secret>,
 }
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+/// In an input, null removes a tier and one that is left out stays.
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Tiers {
-    default: Option<ModelFields>,
-    fast: Option<ModelFields>,
-    deep: Option<ModelFields>,
-    fallback: Option<ModelFields>,
-    speech: Option<ModelFields>,
+    #[serde(default, deserialize_with = "given")]
+    #[schemars(with = "Option<ModelFields>")]
+    default: Option<Option<ModelFields>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schemars(with = "Option<ModelFields>")]
+    fast: Option<Option<ModelFields>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schemars(with = "Option<ModelFields>")]
+    deep: Option<Option<ModelFields>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schemars(with = "Option<ModelFields>")]
+    fallback: Option<Option<ModelFields>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schemars(with = "Option<ModelFields>")]
+    speech: Option<Option<ModelFields>>,
+}
+
+fn given<'de, D: serde::Deserializer<'de>>(
+    field: D,
+) -> std::result::Result<Option<Option<ModelFields>>, D::Error> {
+    Option::deserialize(field).map(Some)
 }
 
 impl Slot {
@@ -121,12 +138,12 @@ impl ModelFields {
 impl Tiers {
     pub fn of(models: &Models) -> Self {
         let fields = |model: &Option<Model>| {
-            model.as_ref().map(|model| ModelFields {
+            Some(model.as_ref().map(|model| ModelFields {
                 provider: model.provider,
                 model: Some(model.name.clone()),
                 base_url: Some(secrets::shown(&model.base_url)),
                 api_key: None,
-            })
+            }))
         };
         let Models { fast, default, deep, speech, fallback } = models;
         Self {
@@ -139,7 +156,7 @@ impl Tiers {
     }
 
     pub async fn build(&self, context: &Context, old: &Models) -> Result<Models> {
-        let mut models = Models::default();
+        let mut models = old.clone();
         let Self { default, fast, deep, fallback, speech } = self;
         let slots = [
             (Slot::Default, default),
@@ -149,7 +166,9 @@ impl Tiers {
             (Slot::Speech, speech),
         ];
         for (slot, fields) in slots {
-            if let Some(fields) = fields {
+            if let Some(None) = fields {
+                *slot.within(&mut models) = None;
+            } else if let Some(Some(fields)) = fields {
                 let built = fields.build(context, slot, old).await;
                 *slot.within(&mut models) =
                     Some(built.map_err(|problem| problem.within(&domain::text::word(&slot)))?);

@@ -7,15 +7,16 @@ use domain::{
     ids::ChannelId,
     receipt::Effect,
     secret::Secret,
-    settings::Channel,
+    settings::{Account, Channel},
 };
 use operations::{Code, Context, Method::*, Problem, Registry, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use store::Settings;
 
 use crate::{
     channels::{ChannelView, find, view},
-    save::save,
+    save::{save, save_over},
 };
 
 /// What KMS can seal.
@@ -75,10 +76,16 @@ async fn get_channel_state(context: Context, input: OneChannel) -> Result<LiveSt
     let line = context.services().line(&context.tenant, channel).await?;
     let state = line.state().await.map_err(provider_problem)?;
     let receiving = match line.by_qr_code().filter(|_| state.is_some()) {
-        Some(provider) => Some(provider.webhook().await.map_err(provider_problem)?.is_some_and(|webhook| {
-            let token = webhook["url"].as_str().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
-            webhook["enabled"] == true && channel.webhook_token.matches(context.tenant.inbound(), token)
-        })),
+        Some(provider) => Some(
+            provider.webhook(&own_path(&context, &channel.id)).await.map_err(provider_problem)?.is_some_and(
+                |webhook| {
+                    let token =
+                        webhook["url"].as_str().and_then(|url| url.rsplit('/').next()).unwrap_or_default();
+                    webhook["enabled"] == true
+                        && channel.webhook_token.matches(context.tenant.inbound(), token)
+                },
+            ),
+        ),
         None => None,
     };
     observed(&context, channel, state.unwrap_or(ConnectionState::Disconnected), receiving).await
@@ -106,13 +113,20 @@ async fn connect_channel(context: Context, input: OneChannel) -> Result<Pairing>
     let line = services.line(&context.tenant, channel).await?;
     let (state, mut qr_code) = (line.state().await.map_err(provider_problem)?, None);
     if let Some(provider) = line.by_qr_code() {
-        if state.is_none() {
-            provider.create_instance().await.map_err(provider_problem)?;
+        let mut settings = context.settings()?.clone();
+        if state.is_none()
+            && let Some(own_key) = provider.create_instance().await.map_err(provider_problem)?
+        {
+            // The key that can create instances can also reach every other one on the server.
+            let mut changed = Channel::clone(channel);
+            if let Account::Evolution { api, .. } = &mut changed.account {
+                api.key = services.store.seal(context.tenant.outbound(&api.base_url), &own_key).await?;
+            }
+            store_now(&context, &mut settings, changed).await?;
         }
-        keep_present_webhook(&context, channel, provider).await?;
+        keep_present_webhook(&context, &mut settings, &channel.id, provider).await?;
         let token = services.store.open(context.tenant.inbound(), &channel.webhook_token).await?;
-        let ours = provider.webhook_to(&(webhook_prefix(&context, &channel.id) + token.expose()));
-        provider.set_webhook(ours).await.map_err(provider_problem)?;
+        point_at_us(&context, &channel.id, provider, &token).await?;
         if state != Some(ConnectionState::Connected) {
             qr_code = provider.qr_code().await.map_err(provider_problem)?;
         }
@@ -126,14 +140,13 @@ async fn connect_channel(context: Context, input: OneChannel) -> Result<Pairing>
 }
 
 /// Stored before ours replaces it, since afterwards nobody has it.
-async fn keep_present_webhook(context: &Context, channel: &Channel, provider: &dyn QrPairing) -> Result<()> {
-    let ours = format!("/webhooks/{}/{}/", context.tenant, channel.id);
-    let present = provider.webhook().await.map_err(provider_problem)?;
-    let Some(present) =
-        present.filter(|webhook| !webhook["url"].as_str().is_some_and(|url| url.contains(&ours)))
-    else {
-        return Ok(());
-    };
+async fn keep_present_webhook(
+    context: &Context,
+    settings: &mut Settings,
+    id: &ChannelId,
+    provider: &dyn QrPairing,
+) -> Result<()> {
+    let Present::Foreign(present) = present_webhook(context, id, provider).await? else { return Ok(()) };
     let present = Secret::new(present.to_string());
     if present.expose().len() > MAX_WEBHOOK_BYTES {
         return Err(Problem::new(
@@ -142,34 +155,75 @@ async fn keep_present_webhook(context: &Context, channel: &Channel, provider: &d
         ));
     }
     let previous_webhook = Some(context.services().store.seal(context.tenant.inbound(), &present).await?);
-    let mut settings = context.settings()?.clone();
-    settings.set_channel(Channel { previous_webhook, ..channel.clone() });
-    save(context, &mut settings)?;
+    let changed = Channel { previous_webhook, ..Channel::clone(&settings.channels[id]) };
+    store_now(context, settings, changed).await
+}
+
+async fn store_now(context: &Context, settings: &mut Settings, channel: Channel) -> Result<()> {
+    let before = settings.clone();
+    settings.set_channel(channel);
+    save_over(context, Some(&before), settings)?;
     context.commit_now().await
 }
 
+pub enum Present {
+    None,
+    Ours,
+    Foreign(serde_json::Value),
+}
+
+pub async fn present_webhook(context: &Context, id: &ChannelId, provider: &dyn QrPairing) -> Result<Present> {
+    let ours = own_path(context, id);
+    Ok(match provider.webhook(&ours).await.map_err(provider_problem)? {
+        None => Present::None,
+        Some(webhook) if webhook["url"].as_str().is_some_and(|url| url.contains(&ours)) => Present::Ours,
+        Some(webhook) => Present::Foreign(webhook),
+    })
+}
+
+pub async fn point_at_us(
+    context: &Context,
+    id: &ChannelId,
+    provider: &dyn QrPairing,
+    token: &Secret,
+) -> Result<()> {
+    let webhook = provider.webhook_to(&webhook_url(context, id, token));
+    provider.set_webhook(&own_path(context, id), webhook).await.map_err(provider_problem)
+}
+
+pub async fn put_back_webhook(context: &Context, channel: &Channel, provider: &dyn QrPairing) -> Result<()> {
+    let sealed = channel.previous_webhook.as_ref().ok_or_else(|| Problem::not_found("previous webhook"))?;
+    let previous = context.services().store.open(context.tenant.inbound(), sealed).await?;
+    let previous = serde_json::from_str(previous.expose()).map_err(anyhow::Error::from)?;
+    provider.set_webhook(&own_path(context, &channel.id), previous).await.map_err(provider_problem)
+}
+
 async fn restore_webhook(context: Context, input: OneChannel) -> Result<ChannelView> {
-    let (channel, services) = (find(&context, &input.channel)?, context.services());
-    let line = services.line(&context.tenant, channel).await?;
-    let (sealed, provider) = channel
-        .previous_webhook
-        .as_ref()
-        .zip(line.by_qr_code())
-        .ok_or_else(|| Problem::not_found("previous webhook"))?;
-    let previous = services.store.open(context.tenant.inbound(), sealed).await?;
-    provider
-        .set_webhook(serde_json::from_str(previous.expose()).map_err(anyhow::Error::from)?)
-        .await
-        .map_err(provider_problem)?;
+    let channel = find(&context, &input.channel)?;
+    let line = context.services().line(&context.tenant, channel).await?;
+    put_back_webhook(
+        &context,
+        channel,
+        line.by_qr_code().ok_or_else(|| Problem::not_found("previous webhook"))?,
+    )
+    .await?;
     let mut settings = context.settings()?.clone();
     settings.set_channel(Channel { previous_webhook: None, ..Channel::clone(channel) });
     save(&context, &mut settings)?;
     view(&context, &settings.channels[&channel.id]).await
 }
 
-/// A channel's webhook address, less its token.
-pub fn webhook_prefix(context: &Context, channel: &ChannelId) -> String {
-    format!("{}/webhooks/{}/{channel}/", context.site.public_url.trim_end_matches('/'), context.tenant)
+pub fn webhook_url(context: &Context, channel: &ChannelId, token: &Secret) -> String {
+    format!(
+        "{}{}{}",
+        context.site.public_url.trim_end_matches('/'),
+        own_path(context, channel),
+        token.expose()
+    )
+}
+
+fn own_path(context: &Context, channel: &ChannelId) -> String {
+    format!("/webhooks/{}/{channel}/", context.tenant)
 }
 
 pub fn provider_problem(error: SendError) -> Problem {

@@ -26,14 +26,7 @@ pub fn save(context: &Context, new: &mut Settings) -> Result<()> {
 }
 
 pub fn save_over(context: &Context, old: Option<&Settings>, new: &mut Settings) -> Result<()> {
-    for (count, limit, what) in
-        [(new.agents.len(), MAX_AGENTS, "agents"), (new.channels.len(), MAX_CHANNELS, "channels")]
-    {
-        if count > limit {
-            return Err(Problem::new(Code::LimitReached, format!("a tenant can have {limit} {what}"))
-                .with_limit(limit as f64));
-        }
-    }
+    check_counts(new)?;
     let mut write = Write::default();
     for agent in new.agents.values() {
         check_sizes(agent, &new.variables)?;
@@ -49,6 +42,18 @@ pub fn save_over(context: &Context, old: Option<&Settings>, new: &mut Settings) 
     }
     write.save_settings(old, new);
     context.stage(|staged| staged.include(&new.profile.id, write));
+    Ok(())
+}
+
+pub fn check_counts(new: &Settings) -> Result<()> {
+    for (count, limit, what) in
+        [(new.agents.len(), MAX_AGENTS, "agents"), (new.channels.len(), MAX_CHANNELS, "channels")]
+    {
+        if count > limit {
+            return Err(Problem::new(Code::LimitReached, format!("a tenant can have {limit} {what}"))
+                .with_limit(limit as f64));
+        }
+    }
     Ok(())
 }
 

@@ -15,7 +15,8 @@ pub async fn seal(
 ) -> Result<Sealed> {
     let store = &context.services().store;
     let Some(plain) = given.map(|secret| secret.expose().trim()) else {
-        let detail = "is missing; a secret must be given at first, and again whenever its address changes";
+        let detail =
+            "is missing; a secret must be given at first, and again whenever its address or instance changes";
         return stored.cloned().ok_or_else(|| Problem::at(Code::Required, field, detail));
     };
     if plain.contains(char::is_control) {

@@ -2,6 +2,7 @@
 
 use domain::{
     account::Permission::SettingsRead,
+    agent::AgentSpec,
     catalogue::Locale,
     ids::{TemplateId, TenantId},
     receipt::Effect,
@@ -82,7 +83,11 @@ fn starters(locale: Locale) -> anyhow::Result<Vec<Template>> {
 }
 
 async fn list_starters(context: Context, paging: Paging) -> Result<Page<Template>> {
-    paging.slice(starters(context.settings()?.profile.locale)?.into_iter().enumerate())
+    let mut starters = starters(context.settings()?.profile.locale)?;
+    for agent in starters.iter_mut().flat_map(|starter| &mut starter.agents) {
+        agent.spec = serde_json::json!(agent.spec_over(&AgentSpec::default())?);
+    }
+    paging.slice(starters.into_iter().enumerate())
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -93,7 +98,8 @@ struct TemplateSummary {
 }
 
 fn summary(template: &Template) -> TemplateSummary {
-    let agents = template.agents.iter().map(|agent| agent.spec.name.clone()).collect();
+    let agents =
+        template.agents.iter().map(|agent| agent.spec["name"].as_str().unwrap_or_default().into()).collect();
     TemplateSummary { id: template.id.clone(), name: template.name.clone(), agents }
 }
 
@@ -121,7 +127,7 @@ async fn create_template(context: Context, input: CreateTemplate) -> Result<Temp
     };
     check_size(&template, MAX_TEMPLATE_BYTES).map_err(|problem| problem.within("from_tenant"))?;
     context.about(&template.name);
-    context.attribute(input.from_tenant, context.user()?.person());
+    context.also_audit_in(input.from_tenant);
     context.stage(|write| write.create(global::template(&template.id), &template));
     Ok(summary(&template))
 }

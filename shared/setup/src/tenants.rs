@@ -41,7 +41,7 @@ pub struct ProfileFields {
     #[schemars(length(min = 1, max = 80))]
     pub name: Option<String>,
     /// An IANA name. A new tenant has America/Sao_Paulo.
-    #[schemars(length(max = 60))]
+    #[schemars(length(min = 1, max = 60))]
     pub timezone: Option<String>,
     /// The language of its standard texts. A new tenant has pt-BR.
     pub locale: Option<Locale>,

@@ -1,12 +1,12 @@
 //! A tenant's settings as one document, which is what a workspace file holds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use domain::{
     account::Permission::*,
     ids::{ChannelId, TenantId},
     receipt::Effect,
-    variables::{self, Variables},
+    variables::{self, Switch, Values, Variables},
 };
 use operations::{Code, Context, Method::*, NoInput, Problem, Registry, Result};
 use schemars::JsonSchema;
@@ -46,12 +46,12 @@ pub fn register(registry: &mut Registry) {
         .risky();
 }
 
-/// Agents and channels that it does not name are left alone, and so is a section that it leaves out.
+/// Whatever it leaves out stays as it is.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Workspace {
     tenant: TenantDocument,
     models: Option<Tiers>,
-    variables: Option<Variables>,
+    variables: Option<VariablesDocument>,
     #[serde(default)]
     #[schemars(length(max = 30))]
     agents: Vec<AgentDocument>,
@@ -67,6 +67,15 @@ struct TenantDocument {
     profile: ProfileFields,
 }
 
+/// Each part that is there replaces the stored one.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct VariablesDocument {
+    shared: Option<Values>,
+    sets: Option<BTreeMap<String, Values>>,
+    #[schemars(length(max = 50))]
+    switches: Option<Vec<Switch>>,
+}
+
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct ChannelDocument {
     slug: ChannelId,
@@ -77,6 +86,7 @@ struct ChannelDocument {
 
 impl Workspace {
     pub fn of(settings: &Settings) -> Self {
+        let Variables { shared, sets, switches } = Variables::clone(&settings.variables);
         let channel = |channel: &domain::settings::Channel| ChannelDocument {
             slug: channel.id.clone(),
             provider: Provider::of(&channel.account),
@@ -88,7 +98,11 @@ impl Workspace {
                 profile: ProfileFields::of(&settings.profile),
             },
             models: Some(Tiers::of(&settings.models)),
-            variables: Some(Variables::clone(&settings.variables)),
+            variables: Some(VariablesDocument {
+                shared: Some(shared),
+                sets: Some(sets),
+                switches: Some(switches),
+            }),
             agents: settings.agents.values().map(|agent| AgentDocument::of(agent)).collect(),
             channels: settings.channels.values().map(|stored| channel(stored)).collect(),
         }
@@ -109,7 +123,13 @@ impl Workspace {
             *settings.models =
                 tiers.build(context, &settings.models).await.map_err(under("models".into()))?;
         }
-        if let Some(variables) = self.variables {
+        if let Some(given) = self.variables {
+            let Variables { shared, sets, switches } = Variables::clone(&settings.variables);
+            let variables = Variables {
+                shared: given.shared.unwrap_or(shared),
+                sets: given.sets.unwrap_or(sets),
+                switches: given.switches.unwrap_or(switches),
+            };
             crate::variables::replace(&mut settings.variables, variables, context.now)
                 .map_err(under("variables".into()))?;
         }
@@ -173,7 +193,8 @@ struct Apply {
 
 #[derive(Serialize, JsonSchema)]
 struct Changes {
-    /// At most 400.
+    count: usize,
+    /// At most 100 for each section.
     differences: Vec<Difference>,
 }
 
@@ -186,5 +207,6 @@ async fn apply_workspace(context: Context, input: Apply) -> Result<Changes> {
     let mut settings =
         input.workspace.apply(&context).await.map_err(|problem| problem.within("workspace"))?;
     save(&context, &mut settings)?;
-    Ok(Changes { differences: diff::between(context.stored_settings.as_deref(), &settings) })
+    let (count, differences) = diff::between(context.stored_settings.as_deref(), &settings);
+    Ok(Changes { count, differences })
 }

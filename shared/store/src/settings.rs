@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Found, Scope, Stored, Write, global, item,
+    Conflicts, Found, Scope, Stored, Write, global, item,
     keys::{self, Place, Record},
 };
 
@@ -32,7 +32,10 @@ pub struct Settings {
 /// Saved with every change of settings. Its version tells a cache that it is stale, and keeps two
 /// changes that are each valid from being invalid together.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Revision;
+pub(crate) struct Revision {
+    /// A digest of every setting's key and version.
+    members: String,
+}
 
 /// Where a conversation is, and who speaks there.
 pub struct Seat<'a> {
@@ -48,7 +51,7 @@ impl Settings {
             variables: Stored::new(keys::variables(), Variables::default()),
             agents: BTreeMap::new(),
             channels: BTreeMap::new(),
-            revision: Stored::new(keys::revision(), Revision),
+            revision: Stored::new(keys::revision(), Revision { members: String::new() }),
         }
     }
 
@@ -65,6 +68,13 @@ impl Settings {
             spec: draft.unwrap_or(&record.published).clone(),
         };
         Some(Seat { channel, agent })
+    }
+
+    fn members(&self) -> String {
+        let agents = self.agents.iter().map(|(id, agent)| format!("agent {id} {}", agent.version));
+        let channels = self.channels.iter().map(|(id, channel)| format!("channel {id} {}", channel.version));
+        let versions = format!("{} {} {}", self.profile.version, self.models.version, self.variables.version);
+        domain::text::digest(&[&versions, &agents.chain(channels).collect::<Vec<_>>().join(",")])
     }
 
     /// Adds an agent, or replaces the one with its id.
@@ -91,6 +101,7 @@ impl Write {
         self.save_map(old.map(|old| &old.agents), &mut new.agents);
         self.save_map(old.map(|old| &old.channels), &mut new.channels);
         if self.len() > before {
+            new.revision.members = new.members();
             self.save(&mut new.revision);
         }
     }
@@ -144,11 +155,22 @@ impl Scope<'_> {
     async fn settings_at(&self, revision: Option<Stored<Revision>>) -> Result<Option<Arc<Settings>>> {
         let Some(revision) = revision else { return Ok(None) };
         let key = (self.tenant.clone(), revision.version);
-        self.store.settings.get_or_load(key, self.store.clock.now(), self.load_settings(revision)).await
+        self.store.settings.get_or_load(key, self.store.clock.now(), self.load_whole(revision.version)).await
     }
 
-    /// `revision` was read first, so the rest is at least as new as it.
-    async fn load_settings(&self, revision: Stored<Revision>) -> Result<Option<Arc<Settings>>> {
+    /// A query can see half of a transaction that is committing, and that must not be cached.
+    async fn load_whole(&self, at_least: u64) -> Result<Option<Arc<Settings>>> {
+        let mut torn = Conflicts::default();
+        loop {
+            let settings = self.load_settings().await?;
+            if settings.revision.version >= at_least && settings.revision.members == settings.members() {
+                return Ok(Some(Arc::new(settings)));
+            }
+            torn.pause().await?;
+        }
+    }
+
+    async fn load_settings(&self) -> Result<Settings> {
         let items = self.whole_partition(&keys::profile().place).await?;
         let of_kind = |kind: &'static str| {
             items.iter().filter(move |item| item::text(item, "sk").is_ok_and(|sort| sort.starts_with(kind)))
@@ -160,13 +182,13 @@ impl Scope<'_> {
         });
         let channels = of_kind("channel#")
             .map(|item| self.stored(keys::Table::Settings, item).map(|c: Stored<Channel>| (c.id.clone(), c)));
-        Ok(Some(Arc::new(Settings {
+        Ok(Settings {
             profile: Stored::from_item(keys::profile(), only("profile")?)?,
             models: Stored::from_item(keys::models(), only("models")?)?,
             variables: Stored::from_item(keys::variables(), only("variables")?)?,
             agents: agents.collect::<Result<_>>()?,
             channels: channels.collect::<Result<_>>()?,
-            revision,
-        })))
+            revision: Stored::from_item(keys::revision(), only("revision")?)?,
+        })
     }
 }

@@ -50,8 +50,9 @@ pub mod secrets {
     pub const META_VERIFY: &str = "example-verify-token";
     pub const MODEL: &str = "example-model-key";
     pub const UAZAPI_ADMIN: &str = "example-uazapi-admin-token";
-    pub const ALL: [&str; 8] =
-        [UAZAPI_ADMIN, EVOLUTION, UAZAPI, META, META_APP, META_VERIFY, MODEL, super::TOKEN];
+    pub const EVOLUTION_GLOBAL: &str = "example-evolution-global-key";
+    pub const ALL: [&str; 9] =
+        [EVOLUTION_GLOBAL, UAZAPI_ADMIN, EVOLUTION, UAZAPI, META, META_APP, META_VERIFY, MODEL, super::TOKEN];
 }
 
 pub struct App {

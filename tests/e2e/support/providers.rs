@@ -60,6 +60,7 @@ pub struct World {
     pub never_confirms: bool,
     pub search_is_down: bool,
     pub instance: Instance,
+    pub global_key_uses: usize,
 }
 
 pub struct Instance {
@@ -114,7 +115,7 @@ impl Providers {
                     .as_str()
                     .filter(|_| body["integration"] == "WHATSAPP-BAILEYS"))?;
                 instance.exists = true;
-                json!({"token": secrets::UAZAPI})
+                json!({"token": secrets::UAZAPI, "hash": secrets::EVOLUTION})
             }
             _ if !instance.exists => return Some(reply(404, json!({"error": "no such instance"}))),
             (Provider::Evolution, "GET instance/connectionState") => {
@@ -253,6 +254,13 @@ async fn serve(
 ) -> Reply {
     let body: Value = serde_json::from_slice(&body).unwrap_or_default();
     let (provider, header, key) = match provider.as_str() {
+        "evolution"
+            if call == "instance/create"
+                || headers.get("apikey").is_some_and(|key| key == secrets::EVOLUTION_GLOBAL) =>
+        {
+            providers.world().global_key_uses += 1;
+            (Provider::Evolution, "apikey", secrets::EVOLUTION_GLOBAL.into())
+        }
         "evolution" => (Provider::Evolution, "apikey", secrets::EVOLUTION.into()),
         "uazapi" if call == "instance/create" => {
             (Provider::Uazapi, "admintoken", secrets::UAZAPI_ADMIN.into())

@@ -61,7 +61,7 @@ pub async fn apply(options: Apply) -> Result<()> {
             difference[side].as_str().map_or(Ok(()), |value| writeln!(out, "  {sign} {value}"))?;
         }
     }
-    Ok(match differences.len() {
+    Ok(match reply["count"].as_u64().unwrap_or_default() {
         0 => writeln!(out, "Tenant {tenant}: unchanged."),
         count if options.dry_run => writeln!(out, "Tenant {tenant}: {count} to change. Nothing was applied."),
         count => writeln!(out, "Tenant {tenant}: {count} changed."),

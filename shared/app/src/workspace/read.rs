@@ -92,7 +92,9 @@ impl Node<'_> {
                 return Err(Problem::new(Code::Required, detail));
             }
         };
-        (!text.trim().is_empty()).then(|| schema::from_text(self.schema, &text)).transpose()
+        // Quotes around nothing clear a text. For any other kind of value they say nothing.
+        let is_free_text = schema::check(self.schema, &"".into()).is_ok();
+        (is_free_text || !text.trim().is_empty()).then(|| schema::from_text(self.schema, &text)).transpose()
     }
 }
 

@@ -1,5 +1,5 @@
 use async_trait::async_trait;
-use domain::event::ConnectionState;
+use domain::{event::ConnectionState, secret::Secret};
 use serde_json::{Value, json};
 
 use super::{Client, webhook::connection_state};
@@ -40,9 +40,11 @@ impl Pairing for Client<'_> {
 #[async_trait]
 impl QrPairing for Client<'_> {
     /// This takes the server's global key.
-    async fn create_instance(&self) -> Result<(), SendError> {
+    async fn create_instance(&self) -> Result<Option<Secret>, SendError> {
         let body = json!({"instanceName": self.instance, "integration": "WHATSAPP-BAILEYS", "qrcode": false});
-        self.caller.post(&["instance", "create"], &body).await?.accepted().map(drop)
+        Ok(self.caller.post(&["instance", "create"], &body).await?.accepted()?["hash"]
+            .token()
+            .map(Secret::new))
     }
 
     async fn qr_code(&self) -> Result<Option<String>, SendError> {
@@ -54,7 +56,7 @@ impl QrPairing for Client<'_> {
         Ok(png(&reply["base64"]))
     }
 
-    async fn webhook(&self) -> Result<Option<Value>, SendError> {
+    async fn webhook(&self, _: &str) -> Result<Option<Value>, SendError> {
         let found = self.caller.get(&["webhook", "find", self.instance]).await?.accepted()?;
         Ok(found["url"].str().map(|url| {
             json!({
@@ -72,7 +74,7 @@ impl QrPairing for Client<'_> {
         json!({"enabled": true, "url": url, "headers": {}, "byEvents": false, "base64": false, "events": EVENTS})
     }
 
-    async fn set_webhook(&self, webhook: Value) -> Result<(), SendError> {
+    async fn set_webhook(&self, _: &str, webhook: Value) -> Result<(), SendError> {
         self.caller
             .post(&["webhook", "set", self.instance], &json!({"webhook": webhook}))
             .await?

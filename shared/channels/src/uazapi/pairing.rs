@@ -37,23 +37,27 @@ impl Pairing for Client<'_> {
 #[async_trait]
 impl QrPairing for Client<'_> {
     /// A token exists only together with its instance.
-    async fn create_instance(&self) -> Result<(), SendError> {
-        Ok(())
+    async fn create_instance(&self) -> Result<Option<Secret>, SendError> {
+        Ok(None)
     }
 
+    /// While it is connecting, the status carries the fresh codes.
     async fn qr_code(&self) -> Result<Option<String>, SendError> {
-        Ok(png(
-            &self.caller.post(&["instance", "connect"], &json!({})).await?.accepted()?["instance"]["qrcode"],
-        ))
+        let status = self.caller.get(&["instance", "status"]).await?.accepted()?;
+        match png(&status["instance"]["qrcode"]).filter(|_| status["instance"]["status"] == "connecting") {
+            None => Ok(png(
+                &self.caller.post(&["instance", "connect"], &json!({})).await?.accepted()?["instance"]["qrcode"],
+            )),
+            fresh => Ok(fresh),
+        }
     }
 
-    async fn webhook(&self) -> Result<Option<Value>, SendError> {
-        let found = self.caller.get(&["webhook"]).await?.accepted()?;
+    async fn webhook(&self, ours: &str) -> Result<Option<Value>, SendError> {
         let fields = ["enabled", "url", "events", "excludeMessages", "addUrlEvents", "addUrlTypesMessages"];
-        let settable = |webhook: &Value| {
+        let settable = |webhook: Value| {
             fields.iter().filter_map(|name| Some((*name, webhook.get(name)?.clone()))).collect()
         };
-        Ok(found.items().first().filter(|webhook| webhook["url"].str().is_some()).map(settable))
+        Ok(self.webhook_to_replace(ours).await?.1.map(settable))
     }
 
     /// Nothing is excluded: the echoes of our own sends are the proof that they left.
@@ -62,7 +66,25 @@ impl QrPairing for Client<'_> {
         json!({"enabled": true, "url": url, "events": events, "excludeMessages": [], "addUrlEvents": false, "addUrlTypesMessages": false})
     }
 
-    async fn set_webhook(&self, webhook: Value) -> Result<(), SendError> {
+    async fn set_webhook(&self, ours: &str, mut webhook: Value) -> Result<(), SendError> {
+        match self.webhook_to_replace(ours).await? {
+            (..=1, _) => {}
+            (_, Some(own)) => (webhook["action"], webhook["id"]) = ("update".into(), own["id"].clone()),
+            (_, None) => webhook["action"] = "add".into(),
+        }
         self.caller.post(&["webhook"], &webhook).await?.accepted().map(drop)
+    }
+}
+
+impl Client<'_> {
+    /// How many webhooks there are, and the one that ours replaces. Where there are several, ours goes
+    /// beside the others.
+    async fn webhook_to_replace(&self, ours: &str) -> Result<(usize, Option<Value>), SendError> {
+        let found = self.caller.get(&["webhook"]).await?.accepted()?;
+        let all = found.items();
+        let replaced = all
+            .iter()
+            .find(|webhook| webhook["url"].str().is_some_and(|url| all.len() == 1 || url.contains(ours)));
+        Ok((all.len(), replaced.cloned()))
     }
 }
