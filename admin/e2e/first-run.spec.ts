@@ -51,6 +51,7 @@ test("a first run goes from the set-up link to a reply on WhatsApp", async ({
 
   await test.step("a reply in the playground", async () => {
     model.otherwise = "O bolo de cenoura custa R$ 45.";
+    await expect(page.getByLabel("Mensagem de teste")).toBeInViewport();
     await page.getByLabel("Mensagem de teste").fill("Quanto custa o bolo?");
     await page.keyboard.press("Enter");
     await expect(page.getByText("O bolo de cenoura custa R$ 45.")).toBeVisible();

@@ -48,3 +48,25 @@ test("an operator makes a business from a saved template and invites its owner",
   await expect(page.getByText("Olga Prado excluiu o modelo de negócio Padarias")).toBeVisible();
   await expectAccessible(page);
 });
+
+test("an operator makes a new-password link for any account but their own", async ({
+  page,
+  operator,
+  business,
+}) => {
+  const ana = await business.addMember("owner", "Ana Lima");
+  await operator.signIn(page);
+  await page.goto("/operator?tab=accounts");
+  await page.getByLabel("E-mail").fill(operator.email);
+  await page.getByRole("button", { name: "Remover acesso de operador" }).click();
+  await page.getByRole("button", { name: "Remover", exact: true }).click();
+  await expect(page.getByText("Esta é a sua conta.")).toBeVisible();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expectAccessible(page);
+
+  await page.getByLabel("E-mail").fill(ana.email);
+  await page.keyboard.press("Enter");
+  await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
+  await expect(page.getByRole("heading", { name: "Crie uma nova senha" })).toBeVisible();
+  await expect(page.getByLabel("E-mail")).toHaveValue(ana.email);
+});

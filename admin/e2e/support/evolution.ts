@@ -26,6 +26,8 @@ const bodies = {
 
 export interface Instance {
   name: string;
+  /** Opens this instance alone. One that Lastro did not create may have none. */
+  token?: string;
   state: "open" | "connecting" | "close";
   webhook?: v.InferOutput<typeof webhook>;
 }
@@ -107,7 +109,10 @@ export class Evolution extends StandIn {
   }
 
   protected answer(call: Call): Answer {
-    if (call.headers.apikey !== this.key) return refusal(401, "Unauthorized");
+    const named = decodeURIComponent(call.path.split("/")[3] ?? "");
+    const token = this.instances.find(({ name }) => name === named)?.token ?? this.key;
+    const { apikey } = call.headers;
+    if (apikey !== this.key && apikey !== token) return refusal(401, "Unauthorized");
     try {
       return this.route(call);
     } catch (error) {
@@ -158,8 +163,9 @@ export class Evolution extends StandIn {
   private create({ instanceName: name }: { instanceName: string }): Answer {
     if (this.instances.some((instance) => instance.name === name))
       return refusal(403, `This name "${name}" is already in use.`);
-    this.instances.push({ name, state: "close" });
-    return [201, { instance: { instanceName: name, status: "close" } }];
+    const token = randomBytes(16).toString("hex");
+    this.instances.push({ name, token, state: "close" });
+    return [201, { instance: { instanceName: name, status: "close" }, hash: token }];
   }
 
   private send(instance: Instance, { number, text }: { number: string; text: string }): Answer {

@@ -11,15 +11,12 @@ export function TenantSwitcher({ tenant }: { tenant: Tenant }) {
   const t = useMessages(messages);
   const { roles } = useMessages(common);
   const { user, tenants } = useMe();
+  const role = tenants.find(({ slug }) => slug === tenant.slug)?.role;
   return (
     <Menu withinPortal={false} width="target" shadow="md">
       <Menu.Target>
         <UnstyledButton className={classes.row} data-outlined>
-          <Identity
-            name={tenant.name}
-            detail={tenant.role ? roles[tenant.role] : ""}
-            color="yellow"
-          />
+          <Identity name={tenant.name} detail={role ? roles[role] : t.asOperator} color="yellow" />
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown mah="70dvh" style={{ overflowY: "auto" }}>

@@ -14,7 +14,7 @@ export function Sentence({ receipt, nameOf }: { receipt: Schemas["Receipt"]; nam
   const { actor, operation, outcome, effect, subject } = receipt;
   const [past, infinitive, object] = known[operation] ?? [operation, operation, "#"];
   const [before, after] = object.split("#");
-  // A write that is refused early names its subject only by a random id.
+  // The API hides some subjects from viewers, and names those of early refusals by a random id.
   const name =
     subject && !/^[0-9a-f]{32}/.test(subject) ? (nameOf?.(effect, subject) ?? subject) : "…";
 

@@ -50,8 +50,9 @@ export function SignInPage() {
           <Stack gap="xs">
             <Text size="sm">{t.forgotHint}</Text>
             <Text size="sm" c="dimmed">
-              {t.forgotOperator} <Code>lastro serve --setup-link</Code>.
+              {t.forgotOperator}
             </Text>
+            <Code block>lastro serve --setup-link</Code>
           </Stack>
         )}
       </Stack>

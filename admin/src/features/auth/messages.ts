@@ -14,7 +14,7 @@ export const messages = defineMessages({
     forgot: "Esqueci minha senha",
     forgotHint:
       "Peça a quem administra o seu negócio um link para criar outra. Ele é gerado em “Equipe e chaves”.",
-    forgotOperator: "Se foi você quem instalou o Lastro, gere o link no servidor com",
+    forgotOperator: "Se foi você quem instalou o Lastro, gere o link no servidor com:",
     yourName: "Seu nome",
     titles: {
       setup: "Boas-vindas ao Lastro",
@@ -45,7 +45,7 @@ export const messages = defineMessages({
     forgot: "I forgot my password",
     forgotHint:
       "Ask whoever manages your business for a link to set a new one. They make it in “Team and keys”.",
-    forgotOperator: "If you installed Lastro yourself, make the link on the server with",
+    forgotOperator: "If you installed Lastro yourself, make the link on the server with:",
     yourName: "Your name",
     titles: {
       setup: "Welcome to Lastro",

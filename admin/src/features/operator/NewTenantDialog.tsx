@@ -1,7 +1,8 @@
-import { Modal, NativeSelect, Stack, TextInput } from "@mantine/core";
+import { NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { useApiMutation } from "@/api/mutation";
+import { Dialog } from "@/components/Dialog";
 import { DialogActions } from "@/components/DialogActions";
 import { useRules } from "@/features/auth/rules";
 import { messages as settingsMessages } from "@/features/settings/messages";
@@ -40,7 +41,7 @@ export function NewTenantDialog({ onCreated, onClose }: Props) {
   ];
 
   return (
-    <Modal opened title={t.newTenant} onClose={onClose}>
+    <Dialog title={t.newTenant} onClose={onClose}>
       <form onSubmit={form.onSubmit((values) => create.mutate(values))}>
         <Stack>
           <TextInput
@@ -67,6 +68,6 @@ export function NewTenantDialog({ onCreated, onClose }: Props) {
           <DialogActions submit={t.createTenant} loading={create.isPending} onCancel={onClose} />
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

@@ -9,6 +9,7 @@ import { PageHeader } from "@/components/PageHeader";
 import { Receipts } from "@/features/audit/Receipts";
 import { InviteDialog } from "@/features/team/InviteDialog";
 import { useMessages } from "@/i18n";
+import { Accounts } from "./Accounts";
 import { messages } from "./messages";
 import { NewTenantDialog } from "./NewTenantDialog";
 import { operatorRoute } from "./routes";
@@ -52,6 +53,9 @@ export function OperatorPage() {
         </Tabs.Panel>
         <Tabs.Panel value="templates">
           <Templates />
+        </Tabs.Panel>
+        <Tabs.Panel value="accounts" maw={720}>
+          <Accounts />
         </Tabs.Panel>
         <Tabs.Panel value="receipts">
           <Receipts

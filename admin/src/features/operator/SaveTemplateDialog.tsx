@@ -1,7 +1,8 @@
-import { Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { api, type Schemas } from "@/api/client";
 import { useApiMutation } from "@/api/mutation";
+import { Dialog } from "@/components/Dialog";
 import { DialogActions } from "@/components/DialogActions";
 import { useRules } from "@/features/auth/rules";
 import { useMessages } from "@/i18n";
@@ -31,7 +32,7 @@ export function SaveTemplateDialog({
     onSuccess: onClose,
   });
   return (
-    <Modal opened title={t.saveTemplate} onClose={onClose}>
+    <Dialog title={t.saveTemplate} onClose={onClose}>
       <form onSubmit={form.onSubmit(({ name }) => save.mutate(name))}>
         <Stack>
           <Text size="sm">{t.saveTemplateHint(tenant.name)}</Text>
@@ -44,6 +45,6 @@ export function SaveTemplateDialog({
           <DialogActions submit={words.save} loading={save.isPending} onCancel={onClose} />
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

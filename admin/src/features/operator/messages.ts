@@ -5,7 +5,22 @@ export const messages = defineMessages({
     title: "Operação",
     description:
       "Todos os negócios desta instalação. O que você faz dentro de cada um fica na auditoria dele.",
-    tabs: { tenants: "Negócios", templates: "Modelos de negócio", receipts: "Auditoria" },
+    tabs: {
+      tenants: "Negócios",
+      templates: "Modelos de negócio",
+      accounts: "Contas",
+      receipts: "Auditoria",
+    },
+    accounts: {
+      title: "Cuidar de uma conta",
+      hint: "Para quem esqueceu a senha e não tem a quem pedir no próprio negócio, ou para um operador que saiu.",
+      unknown: "Nenhuma conta usa este e-mail.",
+      own: "Esta é a sua conta. Peça a outro operador.",
+      revoke: "Remover acesso de operador",
+      revokeHint: (email: string) =>
+        `${email} passa a acessar só os negócios de cuja equipe faz parte.`,
+      revoked: "Esta conta não tem mais acesso de operador",
+    },
     business: "Negócio",
     businessName: "Nome do negócio",
     businessExample: "Ex.: Doces da Ana",
@@ -46,7 +61,22 @@ export const messages = defineMessages({
   en: {
     title: "Operator",
     description: "Every business in this installation. What you do inside one goes into its audit.",
-    tabs: { tenants: "Businesses", templates: "Templates", receipts: "Audit" },
+    tabs: {
+      tenants: "Businesses",
+      templates: "Templates",
+      accounts: "Accounts",
+      receipts: "Audit",
+    },
+    accounts: {
+      title: "Look after an account",
+      hint: "For someone who forgot their password and has nobody to ask in their business, or for an operator who has left.",
+      unknown: "No account uses this email.",
+      own: "This is your own account. Ask another operator.",
+      revoke: "Remove operator access",
+      revokeHint: (email: string) =>
+        `${email} will reach only the businesses whose team they are on.`,
+      revoked: "This account no longer has operator access",
+    },
     business: "Business",
     businessName: "Business name",
     businessExample: "E.g. Ana's Sweets",

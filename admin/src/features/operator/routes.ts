@@ -10,7 +10,7 @@ export const operatorRoute = createRoute({
   getParentRoute: () => personalRoute,
   path: "operator",
   validateSearch: v.object({
-    tab: searchParam(v.picklist(["tenants", "templates", "receipts"])),
+    tab: searchParam(v.picklist(["tenants", "templates", "accounts", "receipts"])),
     ...receiptSearch.entries,
   }),
   component: lazyRouteComponent(() => import("./OperatorPage"), "OperatorPage"),

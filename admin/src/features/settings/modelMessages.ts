@@ -43,9 +43,9 @@ export const modelMessages = defineMessages({
   },
   en: {
     intro:
-      "The AI model writes the agents' replies. The default one is enough; the others are optional.",
+      "The AI model writes the agents' replies. The standard one is enough; the others are optional.",
     slots: {
-      default: { name: "Default", hint: "Answers customers day to day." },
+      default: { name: "Standard", hint: "Answers customers day to day." },
       fast: { name: "Fast", hint: "Cheaper, for agents that get simple questions." },
       deep: { name: "Advanced", hint: "More capable and more costly, for hard conversations." },
       fallback: {

@@ -31,15 +31,15 @@ export function StartPage() {
 
 function Steps({ progress }: { progress: Progress }) {
   const t = useMessages(messages);
-  const { done, agent } = progress;
+  const { done, agent, channel } = progress;
   const [firstToDo] = useState(steps.find((step) => !done[step]));
   const { step: opened = firstToDo } = startRoute.useSearch();
   const navigate = startRoute.useNavigate();
   const open = (step?: Step | null) =>
-    void navigate({ search: { step: step ?? "none" }, replace: true });
+    navigate({ search: { step: step ?? "none" }, replace: true, resetScroll: !step });
 
   function advanceTo(step: Step | undefined) {
-    open(step);
+    void open(step);
     // The button that had the focus is about to go.
     document.getElementById(step ? `steps-control-${step}` : "content")?.focus();
   }
@@ -47,7 +47,9 @@ function Steps({ progress }: { progress: Progress }) {
   return (
     <>
       {agent && opened !== "connect" && steps.every((step) => done[step]) && (
-        <Finished agent={agent.name} />
+        <Finished
+          text={agent.enabled && !channel?.shadow ? t.finishedHint(agent.name) : t.silent}
+        />
       )}
       <Accordion
         id="steps"
@@ -55,7 +57,7 @@ function Steps({ progress }: { progress: Progress }) {
         order={2}
         transitionDuration={0}
         value={opened ?? null}
-        onChange={(step) => open(step as Step | null)}
+        onChange={(step) => void open(step as Step | null)}
         styles={{
           item: { background: "var(--mantine-color-body)", borderColor: "var(--lastro-line)" },
         }}
@@ -81,9 +83,11 @@ function Steps({ progress }: { progress: Progress }) {
               <Text span display="block" fw={650}>
                 {t.steps[step].title}
               </Text>
-              <Text span display="block" size="sm" c="dimmed">
-                {t.steps[step].hint}
-              </Text>
+              {(step === opened || !done[step]) && (
+                <Text span display="block" size="sm" c="dimmed">
+                  {t.steps[step].hint}
+                </Text>
+              )}
             </Accordion.Control>
             <Accordion.Panel>
               {step === opened && (
@@ -101,7 +105,7 @@ function Steps({ progress }: { progress: Progress }) {
   );
 }
 
-function Finished({ agent }: { agent: string }) {
+function Finished({ text }: { text: string }) {
   const t = useMessages(messages);
   const { slug: tenant } = useTenant();
   return (
@@ -109,7 +113,7 @@ function Finished({ agent }: { agent: string }) {
       <EmptyState
         icon={PartyPopper}
         title={t.finished}
-        description={t.finishedHint(agent)}
+        description={text}
         action={
           <Group gap="xs" justify="center">
             <ButtonLink to="/t/$tenant/inbox" params={{ tenant }}>

@@ -71,7 +71,7 @@ export function StepContent({ step, progress, onDone }: Props) {
     case "try":
       return (
         <Flex gap="lg" direction={{ base: "column", sm: "row" }}>
-          <Box w={{ base: "100%", sm: 380 }} flex="none">
+          <Box ref={reveal} w={{ base: "100%", sm: 380 }} flex="none">
             <TestChat agent={agent.slug} />
           </Box>
           <Stack>
@@ -106,6 +106,11 @@ export function StepContent({ step, progress, onDone }: Props) {
         </Stack>
       );
   }
+}
+
+/** The chat is tall, and its composer is at its foot. */
+function reveal(chat: HTMLElement | null) {
+  requestAnimationFrame(() => chat?.scrollIntoView({ block: "center" }));
 }
 
 function Summary(props: { text: string; next: string; onNext: () => void; children: ReactNode }) {

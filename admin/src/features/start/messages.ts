@@ -46,6 +46,8 @@ export const messages = defineMessages({
     finished: "Tudo pronto!",
     finishedHint: (name: string) =>
       `${name} já atende no WhatsApp. Mande uma mensagem de outro celular e acompanhe a conversa.`,
+    silent:
+      "O número está conectado, mas o agente só responde quando estiver ligado e fora do modo observação.",
     openInbox: "Abrir as conversas",
     inviteTeam: "Convidar a equipe",
   },
@@ -91,6 +93,8 @@ export const messages = defineMessages({
     finished: "All set!",
     finishedHint: (name: string) =>
       `${name} is answering on WhatsApp. Send a message from another phone and follow the conversation.`,
+    silent:
+      "The number is connected, but the agent replies only once it is switched on and out of shadow mode.",
     openInbox: "Open the inbox",
     inviteTeam: "Invite the team",
   },

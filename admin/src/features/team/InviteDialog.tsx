@@ -1,7 +1,8 @@
-import { Modal, Stack, TextInput } from "@mantine/core";
+import { Stack, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { useApiMutation } from "@/api/mutation";
+import { Dialog } from "@/components/Dialog";
 import { DialogActions } from "@/components/DialogActions";
 import { useRules } from "@/features/auth/rules";
 import { useMessages } from "@/i18n";
@@ -38,7 +39,7 @@ export function InviteDialog({ tenant, roles, suggested, onClose }: Props) {
   });
 
   return (
-    <Modal opened title={t.inviteTitle(tenant.name)} closeOnClickOutside={false} onClose={onClose}>
+    <Dialog title={t.inviteTitle(tenant.name)} onClose={onClose}>
       {invite.isSuccess ? (
         <OneTimeLink link={invite.data} email={invite.variables.email} onDone={onClose} />
       ) : (
@@ -64,6 +65,6 @@ export function InviteDialog({ tenant, roles, suggested, onClose }: Props) {
           </Stack>
         </form>
       )}
-    </Modal>
+    </Dialog>
   );
 }

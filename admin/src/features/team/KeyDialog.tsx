@@ -1,8 +1,9 @@
-import { Checkbox, Modal, Stack, TextInput } from "@mantine/core";
+import { Checkbox, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty, useForm } from "@mantine/form";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { useApiMutation } from "@/api/mutation";
 import { useTenant } from "@/api/session";
+import { Dialog } from "@/components/Dialog";
 import { DialogActions } from "@/components/DialogActions";
 import { useRules } from "@/features/auth/rules";
 import { useMessages } from "@/i18n";
@@ -27,7 +28,7 @@ export function KeyDialog({ onClose }: { onClose: () => void }) {
   });
 
   return (
-    <Modal opened title={t.newKey} closeOnClickOutside={false} onClose={onClose}>
+    <Dialog title={t.newKey} onClose={onClose}>
       {create.data ? (
         <ShownOnce label={t.key} value={create.data.secret} advice={t.keepKey} onDone={onClose} />
       ) : (
@@ -51,6 +52,6 @@ export function KeyDialog({ onClose }: { onClose: () => void }) {
           </Stack>
         </form>
       )}
-    </Modal>
+    </Dialog>
   );
 }

@@ -46,6 +46,7 @@ export function Keys() {
             </Group>
           ),
         },
+        { header: t.createdBy, cell: ({ created_by }) => created_by.name },
         { header: t.created, cell: ({ created_at }) => <Time at={created_at} as="date" /> },
         {
           header: words.actions,

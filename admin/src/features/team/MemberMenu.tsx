@@ -1,16 +1,19 @@
-import { ActionIcon, Menu, Modal, Stack } from "@mantine/core";
+import { ActionIcon, Alert, Menu, Modal, Stack } from "@mantine/core";
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { useApiMutation } from "@/api/mutation";
 import { useTenant } from "@/api/session";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
+import { Dialog } from "@/components/Dialog";
 import { DialogActions } from "@/components/DialogActions";
 import { useMessages } from "@/i18n";
 import { common } from "@/i18n/common";
 import { messages } from "./messages";
 import { grantableBy, RoleChoice } from "./RoleChoice";
 import { OneTimeLink } from "./ShownOnce";
+
+const manages = (role: Schemas["Role"]) => role === "owner" || role === "admin";
 
 export function MemberMenu({ member }: { member: Schemas["Member"] }) {
   const t = useMessages(messages);
@@ -77,19 +80,15 @@ export function MemberMenu({ member }: { member: Schemas["Member"] }) {
         >
           <Stack>
             <RoleChoice roles={grantableBy(tenant.role)} value={role} onChange={setRole} />
+            {manages(member.role) && !manages(role) && <Alert color="yellow">{t.losesKeys}</Alert>}
             <DialogActions submit={words.save} loading={saveRole.isPending} onCancel={close} />
           </Stack>
         </form>
       </Modal>
       {resetLink.data && (
-        <Modal
-          opened
-          title={t.resetTitle(member.name)}
-          closeOnClickOutside={false}
-          onClose={resetLink.reset}
-        >
+        <Dialog title={t.resetTitle(member.name)} onClose={resetLink.reset}>
           <OneTimeLink link={resetLink.data} email={member.email} onDone={resetLink.reset} />
-        </Modal>
+        </Dialog>
       )}
       <ConfirmDialog
         danger
@@ -100,7 +99,7 @@ export function MemberMenu({ member }: { member: Schemas["Member"] }) {
         onConfirm={remove.mutate}
         onClose={close}
       >
-        {t.removeHint}
+        {t.removeHint} {manages(member.role) && t.losesKeys}
       </ConfirmDialog>
     </>
   );

@@ -1,4 +1,5 @@
 import { Alert, Button, Group, Stack, Text } from "@mantine/core";
+import { useFocusTrap } from "@mantine/hooks";
 import { EyeOff } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import { CopyField } from "@/components/CopyField";
@@ -14,8 +15,10 @@ export function ShownOnce(props: {
   onDone: () => void;
 }) {
   const t = useMessages(messages);
+  // It takes the place of a form, whose button had the focus.
+  const trap = useFocusTrap();
   return (
-    <Stack>
+    <Stack ref={trap}>
       <Text size="sm">{props.advice}</Text>
       <CopyField label={props.label} value={props.value} />
       <Alert color="yellow" icon={<EyeOff size={18} />}>

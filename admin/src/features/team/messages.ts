@@ -27,6 +27,8 @@ export const messages = defineMessages({
     removeQuestion: (name: string) => `Remover ${name} da equipe?`,
     removeHint:
       "A pessoa perde o acesso na hora. As mensagens que ela escreveu continuam nas conversas.",
+    losesKeys: "As chaves de API e os links que esta pessoa criou deixam de funcionar.",
+    createdBy: "Criada por",
     invite: "Convidar",
     inviteTitle: (business: string) => `Convidar para ${business}`,
     createInvitation: "Gerar convite",
@@ -88,6 +90,8 @@ export const messages = defineMessages({
     removeMember: "Remove from the team",
     removeQuestion: (name: string) => `Remove ${name} from the team?`,
     removeHint: "They lose access at once. The messages they wrote stay in the conversations.",
+    losesKeys: "The API keys and links that this person made stop working.",
+    createdBy: "Created by",
     invite: "Invite",
     inviteTitle: (business: string) => `Invite to ${business}`,
     createInvitation: "Make invitation",
