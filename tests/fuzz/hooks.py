@@ -13,12 +13,13 @@ from urllib.request import Request, urlopen
 import schemathesis
 from schemathesis import Case, HookContext, Response
 
+from tests.stack.api import OPERATOR
 from tests.stack.standins import Meta, Model
 from tests.stack.template import Json
 from tests.stack.tenant import SLUG
 
 from .pinning import pin
-from .records import KEPT, SCRATCH
+from .records import KEPT, MEMBER, SCRATCH
 from .run import Run
 
 RUN = Run.from_environment()
@@ -27,8 +28,9 @@ AIMED_SHARE = 0.8
 # Fields of a body that must be right for an operation to get past its first checks.
 KNOWN = {"agent": "clara", "from_agent": "clara", "from_tenant": SLUG, "number": 1}
 KNOWN |= {"model": Model.NAME, "api_key": Model.KEY, "access_token": Meta.KEY}
-# Bodies that pass, for operations where a wholly random one seldom does. A generated field joins each.
+# Bodies that pass, for operations where a wholly random one seldom does. A generated field may join.
 VALID: dict[str, Json] = {
+    "create_account_reset_link": {"email": MEMBER},
     "create_tenant": {"name": "Loja"},
     "create_agent": {"spec": {"name": "Lia", "instructions": "Seja breve."}},
     "create_channel": {"provider": "evolution", "agent": "clara", "api_key": "a-key"},
@@ -72,7 +74,7 @@ def aim(case: Case[Any], dice: random.Random) -> None:
     if isinstance(case.body, dict):
         body: Json = dict(case.body)
         if (valid := VALID.get(operation_id(case))) and dice.random() < 0.5:
-            body = valid | dict(dice.sample(list(body.items()), min(1, len(body))))
+            body = valid | dict(dice.sample(list(body.items()), min(dice.randrange(2), len(body))))
         body |= {name: KNOWN[name] for name in KNOWN if name in body}
         if isinstance(workspace := body.get("workspace"), dict) and isinstance(workspace.get("tenant"), dict):
             body["workspace"] = workspace | {"tenant": workspace["tenant"] | {"slug": SCRATCH}}
@@ -100,6 +102,9 @@ def spare(case: Case[Any]) -> None:
         needed = [*KEPT, *(item["id"] for item in read("/api/me/sessions")["items"] if item["current"])]
         values = case.path_parameters.items()
         case.path_parameters = {name: "missing" if value in needed else value for name, value in values}
+    # Operators are revoked, and their passwords reset, by e-mail address.
+    if isinstance(case.body, dict) and OPERATOR["email"] in str(case.body.get("email")).lower():
+        case.body = case.body | {"email": MEMBER}
     if "/workspace" in case.path and case.path_parameters.get("tenant") == SLUG:
         case.path_parameters = {"tenant": SCRATCH}
 

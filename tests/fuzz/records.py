@@ -12,6 +12,7 @@ from tests.stack.tenant import SLUG, TENANT, Message
 SCRATCH = "rascunho"
 # Never deleted, since the other operations need them.
 KEPT = {"clara", "oficial"}
+MEMBER = "bia@aurora.example"
 
 
 async def fill(binaries: Path, lastro: Local, providers: Providers) -> None:
@@ -32,7 +33,7 @@ async def fill(binaries: Path, lastro: Local, providers: Providers) -> None:
         await api.post(f"{TENANT}/channels", slug=f"ensaio-{n}", provider="simulator", agent="clara")
         await api.post("/templates", from_tenant=SLUG, name=f"Modelo {n}")
         await api.post(f"{TENANT}/invitations", email=f"convite{n}@aurora.example", role="viewer")
-    link = await api.post(f"{TENANT}/invitations", email="bia@aurora.example", role="staff")
+    link = await api.post(f"{TENANT}/invitations", email=MEMBER, role="staff")
     guest = Api(api.url, api.http)
     await guest.post("/links/accept", token=link["token"], name="Bia", password="another test password")
     # A second session, for the fuzzer to revoke.

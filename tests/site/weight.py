@@ -3,7 +3,7 @@
 import shutil
 from urllib.parse import urlsplit
 
-from playwright.async_api import Browser, Request, async_playwright
+from playwright.async_api import Browser, async_playwright
 
 from tests.stack.api import COOKIE, Api
 from tests.stack.processes import LOOPBACK
@@ -13,15 +13,15 @@ LIMIT_BYTES = 250_000
 
 
 async def check(api: Api) -> None:
-    chromium = shutil.which("chromium")
+    chromium, home = shutil.which("chromium"), f"/t/{SLUG}"
     assert chromium, "install Chromium, as `.ci/run` does"
     async with async_playwright() as playwright:
         # Chromium's own background requests get nowhere.
         offline = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
         browser = await playwright.chromium.launch(executable_path=chromium, args=[offline])
         pages = {
-            "Sign-in": await scripts(browser, api.url, "", lands_on="/sign-in"),
-            "Home": await scripts(browser, api.url, api.session, lands_on=f"/t/{SLUG}", opens=f"/t/{SLUG}"),
+            "Sign-in": await weigh(api, await scripts(browser, api.url, "/", "/sign-in")),
+            "Home": await weigh(api, await scripts(browser, api.url, home, home, api.session)),
         }
     for name, sizes in pages.items():
         print(f"{name} loads {sum(sizes.values()) / 1000:.1f} KB of compressed script in {len(sizes)} files")
@@ -30,20 +30,29 @@ async def check(api: Api) -> None:
         assert 0 < sum(sizes.values()) < LIMIT_BYTES, f"{name} must load under {LIMIT_BYTES} bytes: {largest}"
 
 
-async def scripts(
-    browser: Browser, url: str, session: str, lands_on: str, opens: str = "/"
-) -> dict[str, int]:
-    """Bytes on the wire by path, until the network is idle: what a page loads lazily counts too."""
-    context = await browser.new_context()
+async def scripts(browser: Browser, url: str, opens: str, lands_on: str, session: str = "") -> set[str]:
+    """The path of every script that the page asks for, lazily or not."""
+    context, paths = await browser.new_context(), set[str]()
     if session:
         await context.add_cookies([{"name": COOKIE, "value": session, "url": url}])
-    page, requests = await context.new_page(), list[Request]()
-    page.on("request", lambda request: requests.append(request))
-    await page.goto(url + opens)
+    page = await context.new_page()
+    page.on("request", lambda request: paths.add(urlsplit(request.url).path))
+    await page.goto(url + opens, wait_until="commit")
     await page.get_by_role("heading", level=1).first.wait_for()
     # "networkidle" fires once, and a busy machine can reach it between two lazy imports.
-    seen = None
-    while seen != (seen := [request for request in requests if urlsplit(request.url).path.endswith(".js")]):
+    seen: set[str] = set()
+    while seen != (seen := {path for path in paths if path.endswith(".js")}):
         await page.wait_for_timeout(2000)
     assert urlsplit(page.url).path.rstrip("/") == lands_on, f"{opens} led to {page.url}"
-    return {urlsplit(request.url).path: (await request.sizes())["responseBodySize"] for request in seen}
+    await context.close()
+    return seen
+
+
+async def weigh(api: Api, paths: set[str]) -> dict[str, int]:
+    """Bytes on the wire. The browser has no size for a download that a redirect to sign-in cut short."""
+    sizes, gzip = {}, {"Accept-Encoding": "gzip"}
+    for path in paths:
+        async with api.http.get(api.url + path, headers=gzip, auto_decompress=False) as response:
+            response.raise_for_status()
+            sizes[path] = len(await response.read())
+    return sizes
