@@ -1,6 +1,7 @@
-import { VisuallyHidden } from "@mantine/core";
+import { Loader, VisuallyHidden } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { MessagesSquare } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { EmptyState } from "@/components/states";
 import { useMessages } from "@/i18n";
 import classes from "./Inbox.module.css";
@@ -8,8 +9,12 @@ import { ListPane } from "./list/ListPane";
 import { messages } from "./messages";
 import { usePulse } from "./pulse";
 import { useInboxSearch } from "./search";
-import { ThreadPane } from "./thread/ThreadPane";
 import { TraceDrawer } from "./TraceDrawer";
+
+// Staff start on this page, and the list should not wait for the thread's code.
+const ThreadPane = lazy(async () => ({
+  default: (await import("./thread/ThreadPane")).ThreadPane,
+}));
 
 export function InboxPage() {
   const t = useMessages(messages);
@@ -30,7 +35,9 @@ export function InboxPage() {
         </div>
         <div className={classes.open}>
           {conversation ? (
-            <ThreadPane key={conversation} id={conversation} />
+            <Suspense fallback={<Loader size="sm" />}>
+              <ThreadPane key={conversation} id={conversation} />
+            </Suspense>
           ) : (
             <EmptyState icon={MessagesSquare} {...t.pick} />
           )}
