@@ -40,7 +40,7 @@ test("an operator makes a business from a saved template and invites its owner",
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Voltar à operação" }).click();
-  await page.getByRole("tab", { name: "Modelos de negócio" }).click();
+  await page.getByRole("tab", { name: "Modelos" }).click();
   await page.getByRole("button", { name: "Excluir" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Excluir" }).click();
   await expect(page.getByText("Nenhum modelo salvo")).toBeVisible();

@@ -7,7 +7,7 @@ export const messages = defineMessages({
       "Todos os negócios desta instalação. O que você faz dentro de cada um fica na auditoria dele.",
     tabs: {
       tenants: "Negócios",
-      templates: "Modelos de negócio",
+      templates: "Modelos",
       accounts: "Contas",
       receipts: "Auditoria",
     },
