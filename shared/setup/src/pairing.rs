@@ -59,8 +59,6 @@ struct LiveState {
     state: ConnectionState,
     /// Whether the provider's webhook is ours. Null where the provider cannot be asked.
     receiving: Option<bool>,
-    /// Where the provider is told to find us. An address on this machine works only for a provider on it.
-    public_url: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -104,7 +102,7 @@ async fn observed(
         let connection = Connection { state, reason: None };
         context.services().note_connection(&context.tenant, &channel.id, &connection, context.now).await?;
     }
-    Ok(LiveState { state, receiving, public_url: context.site.public_url.clone() })
+    Ok(LiveState { state, receiving })
 }
 
 /// Each call to the provider is safe to repeat, so a failure half way is mended by connecting again.

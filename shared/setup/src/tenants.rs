@@ -156,6 +156,8 @@ struct Tenant {
     /// Null for an API key.
     role: Option<Role>,
     permissions: Vec<Permission>,
+    /// Where providers are told to find us. A loopback address works only for one on the same machine.
+    public_url: String,
 }
 
 fn view(context: &Context, Settings { profile, .. }: &Settings) -> Tenant {
@@ -165,6 +167,7 @@ fn view(context: &Context, Settings { profile, .. }: &Settings) -> Tenant {
         timezone: zone_name(profile),
         locale: profile.locale,
         version: profile.version(),
+        public_url: context.site.public_url.clone(),
         role: context.principal.role_in(&profile.id),
         permissions: context.principal.permissions_in(&profile.id).unwrap_or_default(),
     }

@@ -69,7 +69,7 @@ export function ChannelCard({ channel }: { channel: Channel }) {
         {elsewhere && <Text size="sm">{t.elsewhere}</Text>}
         {channel.shadow && <Text size="sm">{t.shadowNow}</Text>}
         <ProviderError channel={channel} error={error} />
-        <LoopbackWarning channel={channel} publicUrl={live?.public_url} />
+        {channel.base_url && <LoopbackWarning baseUrl={channel.base_url} />}
         <PreviousWebhook channel={channel} />
         {can("settings_write") && (
           <Group gap="xs">

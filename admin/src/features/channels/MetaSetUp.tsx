@@ -26,7 +26,7 @@ export function MetaSetUp({ channel, first, onDone }: Props) {
 
   return (
     <Stack>
-      <LoopbackWarning channel={channel} publicUrl={webhook?.url} />
+      <LoopbackWarning baseUrl={channel.base_url} />
       {webhook ? <Steps webhook={webhook} /> : <Text size="sm">{t.intro}</Text>}
       <ProviderError channel={channel} error={check.error} />
       {check.data && (

@@ -21,6 +21,7 @@ import { AccountFields, accountFields, blankAccount, filledIn } from "./AccountF
 import { addChannel, type Added, type NewChannel } from "./addChannel";
 import { formMessages } from "./formMessages";
 import { messages } from "./messages";
+import { LoopbackWarning } from "./notices";
 import { useChannelKeys } from "./queries";
 
 const providers = ["evolution", "uazapi", "meta"] as const;
@@ -122,6 +123,9 @@ export function NewChannelForm({ agents, agent, onAdded }: Props) {
           description={t.shadowHint}
           {...form.getInputProps("shadow", { type: "checkbox" })}
         />
+        {(provider === "meta" || URL.canParse(form.values.base_url)) && (
+          <LoopbackWarning baseUrl={form.values.base_url} />
+        )}
         <Group justify="flex-end">
           <Button type="submit" loading={add.isPending}>
             {provider === "meta" ? t.next : existing ? t.attach : t.toQr}

@@ -80,7 +80,7 @@ export function QrPairing({ channel, first, onDone }: Props) {
 
   return (
     <Stack>
-      <LoopbackWarning channel={channel} publicUrl={(pairing ?? live.data)?.public_url} />
+      <LoopbackWarning baseUrl={channel.base_url} />
       {connected ? (
         <div role="status">
           <EmptyState

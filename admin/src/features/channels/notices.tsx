@@ -9,10 +9,11 @@ import { messages } from "./messages";
 import { pairingMessages } from "./pairingMessages";
 import { channelCalls, useChannelKeys, type Channel } from "./queries";
 
-/** Shown when we gave the provider an address that only this machine can reach. */
-export function LoopbackWarning({ channel, publicUrl }: { channel: Channel; publicUrl?: string }) {
+/** Shown when our address is one that the provider at `baseUrl` cannot reach. */
+export function LoopbackWarning({ baseUrl }: { baseUrl: string | null }) {
   const t = useMessages(messages);
-  if (!publicUrl || !isLoopback(publicUrl) || isLoopback(channel.base_url)) return null;
+  const { public_url: publicUrl } = useTenant();
+  if (!isLoopback(publicUrl) || isLoopback(baseUrl)) return null;
   return (
     <Alert color="yellow" role="note" title={t.loopbackTitle} icon={<TriangleAlert size={18} />}>
       {t.loopback(new URL(publicUrl).host)} <Code>--public-url {t.loopbackExample}</Code>
@@ -22,7 +23,9 @@ export function LoopbackWarning({ channel, publicUrl }: { channel: Channel; publ
 
 function isLoopback(url: string | null): boolean {
   return (
-    !!url && /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(url).hostname)
+    !!url &&
+    URL.canParse(url) &&
+    /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(url).hostname)
   );
 }
 
