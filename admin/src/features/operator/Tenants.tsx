@@ -45,6 +45,7 @@ export function Tenants({ onInvite }: { onInvite: (tenant: Schemas["TenantSummar
               </Group>
             ),
           },
+          { header: t.address, cell: ({ slug }) => `/t/${slug}` },
           { header: t.yourAccess, cell: ({ slug }) => own.get(slug) ?? t.asOperator },
           {
             header: words.actions,

@@ -100,10 +100,8 @@ fn revised(target: &Value, revision: Revision) -> Result<Event, Ignored> {
 fn connection(data: &Value) -> Result<Event, Ignored> {
     let state =
         connection_state(&data["state"]).ok_or_else(|| Ignored::kind("an unknown connection state"))?;
-    Ok(Event::Connection(Connection {
-        state,
-        reason: data["statusReason"].number().map(|code| code.to_string()),
-    }))
+    let code = data["statusReason"].number().filter(|_| state == ConnectionState::Disconnected);
+    Ok(Event::Connection(Connection { state, reason: code.map(|code| code.to_string()) }))
 }
 
 pub(super) fn connection_state(state: &Value) -> Option<ConnectionState> {
