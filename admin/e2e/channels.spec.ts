@@ -41,6 +41,55 @@ test("a wrong key is corrected without leaving a second channel", async ({
   expect(await business.call("GET", "/channels")).toMatchObject({ items: [{ shadow: false }] });
 });
 
+test("a new Uazapi instance is paired by QR code", async ({ page, business, uazapi }) => {
+  await page.goto(business.path("/channels"));
+  await button(page, "Conectar WhatsApp").click();
+  await page.getByRole("radio", { name: "Uazapi" }).click();
+  await page.getByLabel("Endereço do servidor").fill(uazapi.origin);
+  await page.getByLabel("Token de administrador").fill(uazapi.adminToken);
+  await button(page, "Gerar QR code").click();
+  await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
+  expect(uazapi.webhooks[0].url).toContain(`/webhooks/${business.slug}/`);
+
+  uazapi.status = "connected";
+  await button(page, "Concluir").click();
+  await expect(page.getByText("Conectado", { exact: true })).toBeVisible();
+});
+
+test("Meta's guide shows a URL and a token that pass the handshake", async ({
+  page,
+  business,
+  meta,
+  request,
+}) => {
+  // The form has no field for Meta's address, so the stand-in's is added on the way.
+  await page.route("**/api/tenants/*/channels", (route) =>
+    route.continue({ postData: { ...route.request().postDataJSON(), base_url: meta.url } }),
+  );
+  await page.goto(business.path("/channels"));
+  await button(page, "Conectar WhatsApp").click();
+  await page.getByRole("radio", { name: "Meta" }).click();
+  await page.getByLabel("Identificação do número de telefone").fill(meta.phoneNumberId);
+  await page.getByLabel("Token de acesso permanente").fill("a-wrong-token");
+  await page.getByLabel("Chave secreta do app").fill("stand-in-app-secret");
+  await button(page, "Continuar").click();
+  await expect(page.getByText("O provedor recusou a chave")).toBeVisible();
+
+  await page.getByLabel("Token de acesso permanente").fill(meta.accessToken);
+  await button(page, "Continuar").click();
+  const shown = (name: string) => page.getByRole("textbox", { name }).inputValue();
+  const params = {
+    "hub.mode": "subscribe",
+    "hub.verify_token": await shown("Token de verificação"),
+    "hub.challenge": "1158201444",
+  };
+  const handshake = await request.get(await shown("URL de callback"), { params });
+  expect(await handshake.text()).toBe("1158201444");
+  await button(page, "Verificar conexão").click();
+  await expect(page.getByText("A Meta aceitou o token")).toBeVisible();
+  await expectAccessible(page);
+});
+
 test("an attached instance gets its previous webhook back", async ({
   page,
   business,

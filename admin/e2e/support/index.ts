@@ -1,9 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { Evolution } from "./evolution";
+import { Meta } from "./meta";
 import { Model } from "./model";
 import { Business, Person } from "./people";
 import { withServer, withVite, type Front, type Server } from "./server";
+import { Uazapi } from "./uazapi";
 
 export { Business, password, Person } from "./people";
 export { expect };
@@ -12,6 +14,8 @@ interface Fixtures {
   server: Server;
   model: Model;
   evolution: Evolution;
+  uazapi: Uazapi;
+  meta: Meta;
   /** Asking for the operator uses up the set-up link. */
   operator: Person;
   /** An empty tenant. */
@@ -34,6 +38,8 @@ export const test = base.extend<Fixtures, { front: Front }>({
   baseURL: ({ front, server }, use) => use(front(server)),
   model: ({}, use) => new Model().serve(use),
   evolution: ({}, use) => new Evolution().serve(use),
+  uazapi: ({}, use) => new Uazapi().serve(use),
+  meta: ({}, use) => new Meta().serve(use),
 
   operator: async ({ server }, use) => {
     const [, token] = server.setupLink.split("#");
