@@ -187,6 +187,8 @@ async fn a_trace_explains_a_reply_with_its_time_tokens_and_cost() {
         let kinds: Vec<_> =
             trace["steps"].as_array().unwrap().iter().map(|step| step["kind"].clone()).collect();
         assert_eq!(kinds, ["model", "objection", "model", "tool", "model"]);
+        let found = &trace["steps"][1]["differences"][0];
+        assert_eq!((&found["kind"], &found["quote"]), (&json!("price"), &json!("R$ 1,99")));
         assert_eq!(
             (&trace["steps"][3]["name"], &trace["steps"][3]["receipt"]["outcome"]),
             (&json!("save_detail"), &json!("applied"))

@@ -50,10 +50,28 @@ pub enum Step {
     Tool(ToolResult),
     /// The engine asked for an answer without tools.
     ToolsWithdrawn,
-    /// The verifier sent the draft back, with these differences.
-    Objection(Vec<String>),
+    /// The verifier sent the draft back.
+    Objection(Vec<Unbacked>),
     /// No model is set up, and the speaker answered by itself.
     NoModel,
+}
+
+/// Words in a draft that no receipt or source backs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unbacked {
+    pub kind: UnbackedKind,
+    pub quote: String,
+    /// What the model was told about it.
+    pub explanation: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum UnbackedKind {
+    Claim,
+    Price,
+    Link,
+    Placeholder,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

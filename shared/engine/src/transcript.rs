@@ -31,7 +31,7 @@ impl<'a> Transcript<'a> {
             Step::Objection(differences) => Some(Message::User(format!(
                 "[Your last reply was not sent, and the customer has not seen it. The server found:\n- {}\n\
                  Write the whole reply again, without mentioning this note.]",
-                differences.join("\n- ")
+                differences.iter().map(|found| &*found.explanation).collect::<Vec<_>>().join("\n- ")
             ))),
             Step::Tool(_) | Step::ModelFailed { .. } | Step::NoModel => None,
         });

@@ -4,7 +4,7 @@ use domain::{
     account::Permission::InboxRead,
     ids::{AgentId, ConversationId, TurnId},
     receipt::Receipt,
-    trace::{PromptPart, Step, ToolCall, Usage},
+    trace::{PromptPart, Step, ToolCall, Unbacked, Usage},
     turn::{Ending, Verdict},
 };
 use jiff::Timestamp;
@@ -62,7 +62,7 @@ enum StepView {
     ModelFailed { model: String, cause: String },
     Tool { name: String, arguments: String, result: String, is_error: bool, receipt: Option<Box<Receipt>> },
     ToolsWithdrawn,
-    Objection { differences: Vec<String> },
+    Objection { differences: Vec<Unbacked> },
     NoModel,
 }
 

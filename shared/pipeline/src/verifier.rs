@@ -9,14 +9,14 @@ use domain::{
     conversation::Handoff,
     log::EventName,
     text::word,
-    trace::{Step, Trace},
+    trace::{Step, Trace, Unbacked, UnbackedKind},
 };
 use platform::{
     batch::{Attempt, Failure, Handler},
     queue::Queue,
 };
 use store::keys;
-use verify::Evidence;
+use verify::{Evidence, Finding};
 
 use crate::{
     Services,
@@ -73,11 +73,22 @@ impl Handler for Verifier {
 }
 
 /// Neither the contact's words nor an earlier reply is evidence.
-fn differences(draft: &str, agent: &Agent, trace: &Trace) -> Vec<String> {
+fn differences(draft: &str, agent: &Agent, trace: &Trace) -> Vec<Unbacked> {
     let effects: Vec<_> = trace.applied().map(|effect| word(&effect)).collect();
     let applied: Vec<_> = effects.iter().map(String::as_str).collect();
     let written = agent.sources();
     let sources: Vec<_> = written.iter().map(AsRef::as_ref).chain(trace.sources()).collect();
     let findings = verify::check(draft, &Evidence { applied: &applied, sources: &sources });
-    findings.iter().take(MAX_DIFFERENCES).map(ToString::to_string).collect()
+    findings.into_iter().take(MAX_DIFFERENCES).map(unbacked).collect()
+}
+
+fn unbacked(finding: Finding) -> Unbacked {
+    let explanation = finding.to_string();
+    let (kind, quote) = match finding {
+        Finding::UnbackedClaim { quote, .. } => (UnbackedKind::Claim, quote),
+        Finding::UnsourcedPrice { quote } => (UnbackedKind::Price, quote),
+        Finding::UnsourcedLink { quote } => (UnbackedKind::Link, quote),
+        Finding::UnfilledPlaceholder { quote } => (UnbackedKind::Placeholder, quote),
+    };
+    Unbacked { kind, quote, explanation }
 }

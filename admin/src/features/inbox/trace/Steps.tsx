@@ -6,7 +6,6 @@ import { useMessages } from "@/i18n";
 import { useFormat } from "@/i18n/format";
 import { labelled } from "../labelled";
 import { messages } from "./messages";
-import { objectionText } from "./objections";
 import { Section } from "./Section";
 import classes from "./Trace.module.css";
 
@@ -55,8 +54,8 @@ function Step({ step }: { step: StepView }): ReactNode {
     case "objection":
       return (
         <Item icon={ShieldAlert} color="yellow" title={t.objected}>
-          {step.differences.map((difference, index) => (
-            <div key={index}>{objectionText(difference, t.objections)}</div>
+          {step.differences.map(({ kind, quote }, index) => (
+            <div key={index}>{t.objections[kind](quote)}</div>
           ))}
         </Item>
       );
