@@ -1,15 +1,4 @@
-import {
-  Alert,
-  Button,
-  Divider,
-  Group,
-  NativeSelect,
-  NumberInput,
-  SimpleGrid,
-  Stack,
-  Switch,
-  TextInput,
-} from "@mantine/core";
+import { Alert, Button, Divider, Group, NumberInput, Stack, Switch } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useState } from "react";
 import { api } from "@/api/client";
@@ -20,6 +9,7 @@ import { useAgents } from "@/features/agents/queries";
 import { useMessages } from "@/i18n";
 import { common } from "@/i18n/common";
 import { AccountFields, accountFields, blankAccount, filledIn } from "./AccountFields";
+import { ChannelFields } from "./ChannelFields";
 import { formMessages } from "./formMessages";
 import { messages } from "./messages";
 import { useChannelKeys, type Channel } from "./queries";
@@ -84,19 +74,7 @@ export function EditChannelForm({ channel, onDone }: { channel: Channel; onDone:
   return (
     <form onSubmit={form.onSubmit((values) => save.mutate(values))}>
       <Stack>
-        <SimpleGrid cols={{ base: 1, xs: 2 }}>
-          <TextInput label={t.name} maxLength={80} {...form.getInputProps("name")} />
-          <NativeSelect
-            label={t.agent}
-            data={agents.map(({ slug, name }) => ({ value: slug, label: name }))}
-            {...form.getInputProps("agent")}
-          />
-        </SimpleGrid>
-        <Switch
-          label={t.shadow}
-          description={t.shadowHint}
-          {...form.getInputProps("shadow", { type: "checkbox" })}
-        />
+        <ChannelFields form={form} agents={agents} />
         <Switch
           label={t.fewest}
           description={t.fewestHint}

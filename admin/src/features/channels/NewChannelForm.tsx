@@ -1,13 +1,4 @@
-import {
-  Button,
-  Checkbox,
-  Group,
-  NativeSelect,
-  SimpleGrid,
-  Stack,
-  Switch,
-  TextInput,
-} from "@mantine/core";
+import { Button, Checkbox, Group, Stack } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useState } from "react";
 import { ApiError } from "@/api/errors";
@@ -19,6 +10,7 @@ import type { AgentSummary } from "@/features/agents/queries";
 import { useMessages } from "@/i18n";
 import { AccountFields, accountFields, blankAccount, filledIn } from "./AccountFields";
 import { addChannel, type Added, type NewChannel } from "./addChannel";
+import { ChannelFields } from "./ChannelFields";
 import { formMessages } from "./formMessages";
 import { messages } from "./messages";
 import { LoopbackWarning } from "./notices";
@@ -110,19 +102,7 @@ export function NewChannelForm({ agents, agent, onAdded }: Props) {
           fields={fields}
           inputProps={(field) => form.getInputProps(field)}
         />
-        <SimpleGrid cols={{ base: 1, xs: 2 }}>
-          <TextInput label={t.name} maxLength={80} {...form.getInputProps("name")} />
-          <NativeSelect
-            label={t.agent}
-            data={agents.map(({ slug, name }) => ({ value: slug, label: name }))}
-            {...form.getInputProps("agent")}
-          />
-        </SimpleGrid>
-        <Switch
-          label={t.shadow}
-          description={t.shadowHint}
-          {...form.getInputProps("shadow", { type: "checkbox" })}
-        />
+        <ChannelFields form={form} agents={agents} />
         {(provider === "meta" || URL.canParse(form.values.base_url)) && (
           <LoopbackWarning baseUrl={form.values.base_url} />
         )}
